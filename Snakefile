@@ -1,0 +1,38 @@
+# Paths under results/work carry a key: a hash of the data, settings and code behind the file.
+# fslib.study plans the jobs and their keys; a rule looks its job up by the `key` wildcard.
+from fslib.errors import InputError
+from fslib.study import paths
+from fslib.study.config.study import load_study
+from fslib.study.planning.study import plan_study
+from fslib.study.shell import export_environment, keyed_command, scaled, summary_command
+
+try:
+    PLAN = plan_study(load_study(config))
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+export_environment()
+if not workflow.remote_exec:
+    PLAN.write_manifests()
+
+
+wildcard_constraints:
+    dataset=paths.NAME_PATTERN,
+    method=paths.NAME_PATTERN,
+    key=paths.KEY_PATTERN,
+
+
+include: "rules/data.smk"
+include: "rules/resample.smk"
+include: "rules/select.smk"
+include: "rules/evaluate.smk"
+include: "rules/stability.smk"
+include: "rules/tables.smk"
+include: "rules/signature.smk"
+include: "rules/compare.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        [summary.outputs for summary in PLAN.summaries.values()],

@@ -1,0 +1,9 @@
+"""Array types for annotations."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Texts = NDArray[np.str_]

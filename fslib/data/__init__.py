@@ -1,0 +1,1 @@
+"""Data sets: the catalog, the readers and the checks."""

@@ -1,0 +1,140 @@
+"""What all selectors share: checking input, setting awkward columns aside, and the fitted attributes."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from fslib.arrays import Floats, Ints, Mask
+from fslib.encoding import indicator_layout, with_indicators
+from fslib.selectors.intake import read_features, read_labels
+from fslib.selectors.parameters import Count, check_parameters
+from fslib.selectors.ties import best_first
+
+
+@dataclass(frozen=True)
+class Training:
+    """The input of a selector's hook: finite values, and no constant column."""
+
+    X: Floats  # samples x features, in either memory order; it may be the caller's, so never write to it
+    y: Ints  # class codes from 0
+    n_classes: int
+    nominal: Mask
+    low: Floats  # each column's minimum
+    high: Floats  # each column's maximum
+    k: int  # how many columns a ranker must order, at most all of X
+    n_given: int  # the caller's number of columns, constant ones included
+
+
+class Picks(NamedTuple):
+    """The output of a selector's hook: columns of `Training.X`, best first, and a score for each."""
+
+    columns: Ints
+    scores: Floats | None = None
+
+    @classmethod
+    def highest(cls, scores: Floats, k: int) -> "Picks":
+        columns = best_first(scores, k)
+        return cls(columns, scores[columns])
+
+
+class Selector(SelectorMixin, BaseEstimator):
+    """A selector that picks its own number of features. Subclasses implement `_select`.
+
+    Attributes
+    ----------
+    selected_ : ndarray of int
+        The chosen column indices, best first where the method has an order.
+    selected_scores_ : ndarray of float or None
+        The method's score for each of them, if it has one; minus infinity for a constant column.
+    """
+
+    #: Without this, `_select` sees nominal features one-hot coded, and each takes its best level's place.
+    handles_nominal: ClassVar[bool] = False
+
+    def fit(self, X: ArrayLike, y: ArrayLike, nominal: ArrayLike | None = None) -> Self:
+        """Select columns of `X`, samples by features, that predict the classes `y`.
+
+        Missing values are imputed from `X`. Features are nominal if their DataFrame column is
+        categorical, or if `nominal` lists them by index, name or mask.
+        """
+        check_parameters(type(self), self.get_params(deep=False))
+        labels, n_classes = read_labels(self, y)
+        values, is_nominal, low, high = read_features(self, X, len(labels), nominal)
+        n_given = values.shape[1]
+        k = self._size(n_given)
+        varying = high > low
+        source = np.flatnonzero(varying)
+        if len(source) < n_given:
+            values, is_nominal, low, high = values[:, source], is_nominal[source], low[source], high[source]
+        n_wanted = min(k, len(source))
+        if is_nominal.any() and not self.handles_nominal:
+            origin, level = indicator_layout(values, is_nominal)
+            n_wanted += len(origin) - len(source)
+            values, source = with_indicators(values, origin, level), source[origin]
+            is_nominal, low, high = np.zeros(len(source), bool), values.min(axis=0), values.max(axis=0)
+
+        picks = Picks(source)
+        if len(source):
+            picks = self._select(
+                Training(values, labels, n_classes, is_nominal, low, high, n_wanted, n_given)
+            )
+        columns = source[picks.columns]
+        first = np.sort(np.unique(columns, return_index=True)[1])[:k]
+        self.selected_ = self._complete(columns[first], np.flatnonzero(~varying), k)
+        self.selected_scores_ = None
+        if picks.scores is not None:
+            self.selected_scores_ = np.append(
+                picks.scores[first], [-np.inf] * (len(self.selected_) - len(first))
+            )
+        return self
+
+    def _select(self, data: Training) -> Picks:
+        raise NotImplementedError
+
+    def _size(self, n_features: int) -> int:
+        return n_features
+
+    def _complete(self, chosen: Ints, constant: Ints, k: int) -> Ints:
+        return chosen
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self, "selected_")
+        mask = np.zeros(self.n_features_in_, dtype=bool)
+        mask[self.selected_] = True
+        return mask
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.target_tags.required = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+class Ranker(Selector):
+    """A selector that orders features and keeps the best `k`. Constant features come last."""
+
+    def __init__(self, *, k: Count = 20) -> None:
+        self.k = k
+
+    def _size(self, n_features: int) -> int:
+        if self.k > n_features:
+            warnings.warn(f"k = {self.k} is capped at the {n_features} features given.", stacklevel=3)
+        return int(min(self.k, n_features))
+
+    def _complete(self, chosen: Ints, constant: Ints, k: int) -> Ints:
+        return np.concatenate([chosen, constant[: k - len(chosen)]])
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    """A generator from anything that scikit-learn takes as `random_state`."""
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**32, size=4, dtype=np.uint32)
+    return np.random.default_rng(random_state)

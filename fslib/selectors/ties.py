@@ -1,0 +1,24 @@
+"""The one tie rule: scores within 1e-12 are equal, and the lowest column index goes first."""
+
+import numpy as np
+
+from fslib.arrays import Floats, Ints
+
+TOLERANCE = 1e-12
+
+
+def best_first(scores: Floats, k: int | None = None) -> Ints:
+    """The indices of the `k` highest scores, best first. Above 1 the tolerance is relative."""
+    candidates = np.arange(len(scores))
+    if k is not None and k < len(scores):
+        cut = np.partition(scores, -k)[-k]
+        candidates = np.flatnonzero(scores >= cut - _slack(cut))
+    order = candidates[np.argsort(-scores[candidates])]
+    ordered = scores[order]
+    tier = np.zeros(len(order), dtype=np.intp)
+    tier[1:] = np.cumsum(ordered[1:] < ordered[:-1] - _slack(ordered[:-1]))
+    return order[np.lexsort((order, tier))][:k]
+
+
+def _slack(scores: Floats) -> Floats:
+    return TOLERANCE * np.minimum(np.maximum(np.abs(scores), 1.0), 1e300)

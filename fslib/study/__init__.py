@@ -1,0 +1,1 @@
+"""A study: its config, its plan of jobs and the function behind each stage."""

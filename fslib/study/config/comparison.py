@@ -1,0 +1,7 @@
+"""The `comparison` section."""
+
+from fslib.schema import Section
+
+
+class Comparison(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The `signature` section."""
+
+from fslib.schema import Section
+
+
+class Signature(Section):
+    pass

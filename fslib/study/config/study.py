@@ -1,0 +1,94 @@
+"""The study's config. `config.yaml` holds the defaults and describes each key."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from fslib.data.spec import DatasetSpec
+from fslib.errors import unknown_name
+from fslib.schema import Section, parse
+from fslib.study.config.comparison import Comparison
+from fslib.study.config.fields import Classifiers, Name, Repeats, as_list, by_name, one_of
+from fslib.study.config.methods import Methods
+from fslib.study.config.names import MEASURES
+from fslib.study.config.signature import Signature
+from fslib.study.paths import WORKFLOW
+
+
+class Splits(Section):
+    scheme: Literal["holdout", "kfold"] = "holdout"
+    repeats: Repeats = 1
+    folds: Annotated[int, Field(ge=2, le=10_000)] = 10
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("scheme", "holdout") == "holdout":
+            if "folds" in given:
+                raise ValueError("`folds` needs `scheme: kfold`")
+            return {"repeats": 10} | given
+        return given
+
+
+class Noise(Section):
+    fraction: Annotated[float, Field(gt=0, le=1)] = 0.1
+    repeats: Annotated[int, Field(ge=0, le=10_000)] = 10
+
+
+class Compute(Section):
+    """How one method's selections are run. Neither key changes a result."""
+
+    threads: Annotated[int, Field(ge=1)] = 1
+    jobs: Annotated[int, Field(ge=1, le=1000)] = 1
+
+
+class Study(Section):
+    seed: Annotated[int, Field(ge=0)]
+    datasets: Annotated[dict[Name, DatasetSpec], Field(min_length=1)]
+    methods: Methods
+    classifiers: Classifiers
+    sizes: Annotated[list[int | Literal["median"]], BeforeValidator(as_list), Field(min_length=1)]
+    splits: Splits
+    noise: Noise
+    stability: Annotated[
+        list[Annotated[str, one_of("measure", MEASURES)]], BeforeValidator(as_list), Field(min_length=1)
+    ]
+    protocols: Annotated[list[Literal["held_out", "all_rows"]], BeforeValidator(as_list), Field(min_length=1)]
+    runs: Repeats
+    comparison: Comparison
+    signature: Signature
+    compute: dict[Name, Compute]
+
+    @field_validator("datasets", mode="before")
+    @classmethod
+    def _default_to_the_catalog(cls, given: Any) -> Any:
+        given = by_name(given)
+        if not isinstance(given, dict):
+            return given
+        return {name: spec or {"catalog": name} for name, spec in given.items()}
+
+    @field_validator("sizes")
+    @classmethod
+    def _order_sizes(cls, sizes: list[int | str]) -> list[int | str]:
+        if any(isinstance(size, int) and size < 1 for size in sizes):
+            raise ValueError("each size is at least 1")
+        return sorted(set(sizes), key=lambda size: (isinstance(size, str), size))
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        for label in sorted(self.compute.keys() - self.methods.keys()):
+            raise ValueError(f"compute: {unknown_name('method', label, self.methods)}")
+        for names in (self.datasets, self.methods):
+            if len({name.casefold() for name in names}) < len(names):
+                raise ValueError(
+                    f"names that differ only in case would share a file on some disks: {list(names)}"
+                )
+        return self
+
+
+def load_study(given: Mapping[str, Any]) -> Study:
+    """Validate a config, in which each top-level key replaces the default's."""
+    defaults = yaml.safe_load((WORKFLOW / "config.yaml").read_text(encoding="utf-8"))
+    return parse(Study, defaults | dict(given), "config")

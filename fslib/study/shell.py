@@ -1,0 +1,38 @@
+"""What the rules need to start a job: its command, environment and resources."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from fslib.study.paths import MANIFEST, PACKAGE
+
+
+def export_environment() -> None:
+    """Let jobs find this Python and this package. As variables, neither path enters a cache key."""
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    os.environ["FSLIB_LAUNCH"] = str(PACKAGE / "study" / "launch.py")
+
+
+def keyed_command(script: str) -> str:
+    return _command(f"{script} --settings {{params.settings:q}} --input {{input:q}}")
+
+
+def summary_command(script: str) -> str:
+    return _command(f"{script} --manifest {MANIFEST.format(stage=script)}")
+
+
+def _command(start: str) -> str:
+    """All output goes to the log; errors and warnings also reach the terminal."""
+    run = f'python3 -P "$FSLIB_LAUNCH" {start} --output {{output:q}} --threads {{threads}}'
+    return f": > {{log:q}}; {run} 2>&1 >> {{log:q}} | tee -a {{log:q}} >&2"
+
+
+def scaled(base: float, per_input_mb: float) -> Callable[..., int]:
+    """A resource that grows with the size of the inputs, and doubles at each retry."""
+
+    def amount(wildcards: Any, input: Any, attempt: int) -> int:
+        return int((base + per_input_mb * input.size_mb) * 2 ** (attempt - 1))
+
+    return amount

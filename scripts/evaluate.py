@@ -1,0 +1,11 @@
+"""Score one method's selections with each classifier."""
+
+from fslib.data.cohort import Cohort
+from fslib.study.columns import PERFORMANCE
+from fslib.study.evaluation import evaluate_selections
+from fslib.study.job import read_arguments
+from fslib.study.records import read_json, read_selections, write_table
+
+settings, (cohort, splits, *selections), (output,), _ = read_arguments()
+rows = evaluate_selections(settings, Cohort.load(cohort), read_json(splits), read_selections(selections))
+write_table(output, PERFORMANCE, rows)
