@@ -4,6 +4,7 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.selectors.base import Picks, Ranker, Training
+from fslib.units import unit_factors
 
 
 class FTest(Ranker):
@@ -24,18 +25,20 @@ class FTest(Ranker):
 
 
 def sums_of_squares(data: Training) -> tuple[Floats, Floats]:
-    """Each feature's sum of squares between the classes, and within them."""
+    """Each feature's sum of squares between the classes, and within them, after its `unit_factors`."""
+    factors = unit_factors(data.low, data.high)
     counts = np.bincount(data.y)
     means = np.empty((data.n_classes, data.X.shape[1]))
     within = np.zeros(data.X.shape[1])
     for label in range(data.n_classes):
         members = data.X[data.y == label]
+        members *= factors
         # Measuring from one member makes a constant class exactly 0, not rounding noise.
         origin = members[0].copy()
         members -= origin
         shift = members.mean(axis=0)
         members -= shift
-        means[label] = (origin - data.low) + shift
+        means[label] = (origin - data.low * factors) + shift
         within += np.einsum("ij,ij->j", members, members)
     means -= np.einsum("c,cj->j", counts / counts.sum(), means)
     return np.einsum("c,cj,cj->j", counts, means, means), within
