@@ -1,0 +1,141 @@
+"""Boosting chains of random bits: three-layer threshold networks with two hidden nodes."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from fslib.arrays import Floats, Ints, Mask
+
+Singles = NDArray[np.float32]
+#: Rows of `values` are padded with NaN to a multiple of this, so that the scoring loop is all vector steps.
+LANES = 32
+#: A weight is one of this many equally likely quantiles of the standard normal distribution.
+QUANTILES = 4096
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@njit(cache=True, nogil=True)
+def _draw(state: np.uint64, size: int) -> tuple[np.uint64, np.uint32, np.uint64]:
+    """One SplitMix64 step: the next state, an index below `size`, and an index of a quantile."""
+    state += _GOLDEN
+    word = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    word ^= word >> np.uint64(31)
+    index = ((word >> np.uint64(32)) * np.uint64(size)) >> np.uint64(32)
+    return state, np.uint32(index), word & np.uint64(QUANTILES - 1)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def boost_chains(
+    values: Singles,
+    targets: Mask,
+    seeds: NDArray[np.uint64],
+    normal: Singles,
+    n_candidates: int,
+    slots: tuple[int, ...],
+    inputs: NDArray[np.uint32],
+    weights: Singles,
+    thresholds: Singles,
+    tables: Ints,
+    bits: NDArray[np.uint64],
+) -> None:
+    """Run one chain for each row of `targets`, filling the last five arrays, indexed by chain and step.
+
+    `values` is features by padded samples. `slots` has one item for each input of a hidden node: a tuple's
+    length is known when compiling, which unrolls the loops over it. Bit h0 + 2·h1 of a table is the output
+    for hidden outputs h0 and h1. `bits`, zero on entry, gets each output packed 64 samples to a word.
+    """
+    n_features, n_padded = values.shape
+    n = targets.shape[1]
+    width = len(slots)
+    reads = np.zeros((n_candidates, 2, width), np.uint32)
+    scales = np.zeros((n_candidates, 2, width), np.float32)
+    cuts = np.zeros((n_candidates, 2), np.float32)
+    truths = np.zeros(n_candidates, np.int32)
+    residual: Floats = np.empty(n)
+    rounded = np.zeros(n_padded, np.int32)
+    output = np.empty(n, np.uint8)
+
+    def weighted_sum(candidate: int, node: int, sample: int) -> np.float32:
+        total = scales[candidate, node, 0] * values[reads[candidate, node, 0], sample]
+        for slot in range(1, width):
+            total += scales[candidate, node, slot] * values[reads[candidate, node, slot], sample]
+        return total
+
+    def fires(candidate: int, node: int, sample: int) -> bool:
+        return weighted_sum(candidate, node, sample) >= cuts[candidate, node]
+
+    for chain in range(len(targets)):
+        state = seeds[chain]
+        for i in range(n):
+            residual[i] = targets[chain, i]
+            output[i] = 0
+        for step in range(tables.shape[1]):
+            _centre_each_side(residual, output)
+            # Whole numbers add up exactly in any order. The sum of |residual| never exceeds n / 2.
+            for i in range(n):
+                rounded[i] = np.int32(np.rint(residual[i] * (2.0**31 / n)))
+
+            kept = np.uint64(0)
+            for _ in range(n_candidates):
+                first = second = np.float32(0)
+                for node in range(2):
+                    for slot in range(width):
+                        repeated = True
+                        while repeated:
+                            state, feature, quantile = _draw(state, n_features)
+                            repeated = False
+                            for earlier in range(slot):
+                                repeated |= (reads[kept, node, earlier] == feature) & (slot < n_features)
+                        reads[kept, node, slot] = feature
+                        scales[kept, node, slot] = normal[quantile] if slot < n_features else np.float32(0)
+                    state, sample, quantile = _draw(state, n)
+                    cuts[kept, node] = weighted_sum(kept, node, sample)
+                    first, second = second, normal[quantile]
+                state, sample, _ = _draw(state, n)
+                cut = first * np.float32(fires(kept, 0, sample)) + second * np.float32(fires(kept, 1, sample))
+                table = (cut <= 0) + 2 * (cut <= first) + 4 * (cut <= second) + 8 * (cut <= first + second)
+                truths[kept] = table
+                kept += np.uint64(table != 15)
+
+            best, best_score = 0, -1.0
+            for candidate in range(np.int64(kept)):
+                # A bit and its complement score alike. Take the one that is 0 on the padding, and write it
+                # as a·h0 xor b·h1 xor c·h0·h1, with a, b and c as masks.
+                table = truths[candidate]
+                a = np.int32(-((table ^ (table >> 1)) & 1))
+                b = np.int32(-((table ^ (table >> 2)) & 1))
+                c = np.int32(a ^ b ^ -((table ^ (table >> 3)) & 1))
+                total = ones = np.int32(0)
+                for i in range(n_padded):
+                    h0, h1 = -np.int32(fires(candidate, 0, i)), -np.int32(fires(candidate, 1, i))
+                    mask = np.int32((h0 & (a ^ (c & h1))) ^ (b & h1))
+                    total = np.int32(total + (mask & rounded[i]))
+                    ones = np.int32(ones - mask)
+                score = float(total) ** 2 / (ones * (n - ones))
+                if score > best_score and 0 < ones < n:
+                    best, best_score = candidate, score
+
+            tables[chain, step] = truths[best] if best_score >= 0 else 0
+            for node in range(2):
+                thresholds[chain, step, node] = cuts[best, node]
+                for slot in range(width):
+                    inputs[chain, step, node, slot] = reads[best, node, slot]
+                    weights[chain, step, node, slot] = scales[best, node, slot]
+            for i in range(n):
+                output[i] = (tables[chain, step] >> (fires(best, 0, i) + 2 * fires(best, 1, i))) & 1
+                bits[chain, step, i >> 6] |= np.uint64(output[i]) << np.uint64(i & 63)
+
+
+@njit(cache=True, nogil=True)
+def _centre_each_side(residual: Floats, side: NDArray[np.uint8]) -> None:
+    total = on_ones = 0.0
+    ones = 0
+    for i in range(len(side)):
+        total += residual[i]
+        on_ones += residual[i] * side[i]
+        ones += side[i]
+    mean_of_ones, mean_of_zeros = on_ones / max(ones, 1), (total - on_ones) / max(len(side) - ones, 1)
+    for i in range(len(side)):
+        residual[i] -= mean_of_ones if side[i] else mean_of_zeros

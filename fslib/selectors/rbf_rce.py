@@ -1,0 +1,123 @@
+"""Recursive cluster elimination by the permutation importance of a Random Bits Forest."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.special import ndtri
+
+from fslib.arrays import Floats, Ints
+from fslib.kernels.random_bits import LANES, QUANTILES, Singles, boost_chains
+from fslib.parallel import map_ranges
+from fslib.selectors.base import Picks, Ranker, Training, generator
+from fslib.selectors.cluster_elimination import ClusterCount, eliminate_clusters
+from fslib.selectors.parameters import Count, Jobs, Seed
+from fslib.selectors.permutation_importance import Bits, TreeCount, permutation_importance
+from fslib.selectors.standard_scores import standard_scores
+
+N_CHAINS = 256
+NORMAL = ndtri((np.arange(QUANTILES) + 0.5) / QUANTILES).astype(np.float32)
+
+
+class RBFRCE(Ranker):
+    """Random Bits Forest recursive cluster elimination (Huang 2021; the forest is Wang et al. 2016's).
+
+    Each round groups the remaining features by correlation, fits a forest on boosted random bits, and
+    removes the tenth of the clusters whose largest permutation importance is lowest. Features are ranked by
+    how long they last. A round costs about O(n·(p·clusters + bits·candidates + trees·√bits·log n)).
+
+    Parameters
+    ----------
+    k : int
+        How many features to keep.
+    n_clusters : int
+        Clusters in the first round.
+    n_trees : int
+        Trees in each round's forest.
+    n_steps : int
+        Bits in each of the 256 boosting chains.
+    n_candidates : int
+        Random networks tried for each bit.
+    n_inputs : int
+        Features read by each of a network's two hidden nodes.
+    cluster_score : {"absolute", "signed"}
+        Whether a cluster scores its largest absolute importance, as published, or its largest importance.
+    importance : {"round", "summed"}
+        Use each round's importance alone, or its sum over the rounds so far, which is more stable.
+    random_state : int, generator or None
+    n_jobs : int or None
+        Threads. The result does not depend on them.
+    """
+
+    def __init__(
+        self,
+        *,
+        k: Count = 20,
+        n_clusters: ClusterCount = 100,
+        n_trees: TreeCount = 500,
+        n_steps: Count = 4,
+        n_candidates: Count = 128,
+        n_inputs: Annotated[int, Field(ge=2, le=9)] = 2,
+        cluster_score: Literal["absolute", "signed"] = "absolute",
+        importance: Literal["round", "summed"] = "round",
+        random_state: Seed = None,
+        n_jobs: Jobs = None,
+    ) -> None:
+        self.k = k
+        self.n_clusters = n_clusters
+        self.n_trees = n_trees
+        self.n_steps = n_steps
+        self.n_candidates = n_candidates
+        self.n_inputs = n_inputs
+        self.cluster_score = cluster_score
+        self.importance = importance
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _select(self, data: Training) -> Picks:
+        rng = generator(self.random_state)
+        by_class = np.argsort(data.y, kind="stable")  # a class then fills few words of a packed bit
+        y, scores = data.y[by_class], standard_scores(data).astype(np.float32).take(by_class, axis=1)
+        padded = np.pad(scores, [(0, 0), (0, -len(y) % LANES)], constant_values=np.nan)
+        summed = np.zeros(len(scores))
+
+        def judge(active: Ints, clusters: Ints) -> Floats:
+            values = padded[active]
+            bits = boost_bits(values, y, self.n_steps, self.n_candidates, self.n_inputs, rng, self.n_jobs)
+            importance = permutation_importance(values, y, self.n_trees, rng, self.n_jobs, bits=bits)
+            summed[active] += importance
+            return summed[active] if self.importance == "summed" else importance
+
+        signed = self.cluster_score == "signed"
+        ranking = eliminate_clusters(scores, judge, self.n_clusters, rng, self.n_jobs, signed=signed)
+        return Picks(ranking[: data.k])
+
+
+def boost_bits(
+    values: Singles,
+    y: Ints,
+    n_steps: int,
+    n_candidates: int,
+    n_inputs: int,
+    rng: np.random.Generator,
+    n_jobs: int | None,
+) -> Bits:
+    """Boost the bits of all chains; chain b fits class b mod K against the rest."""
+    targets = y == (np.arange(N_CHAINS) % (y.max() + 1))[:, None]
+    seeds = rng.integers(2**64, size=N_CHAINS, dtype=np.uint64)
+    filled = (
+        np.empty((N_CHAINS, n_steps, 2, n_inputs), np.uint32),
+        np.empty((N_CHAINS, n_steps, 2, n_inputs), np.float32),
+        np.empty((N_CHAINS, n_steps, 2), np.float32),
+        np.empty((N_CHAINS, n_steps), np.intp),
+        np.zeros((N_CHAINS, n_steps, -(-len(y) // 64)), np.uint64),
+    )
+
+    def run_chains(start: int, stop: int) -> None:
+        part = slice(start, stop)
+        parts = [array[part] for array in filled]
+        boost_chains(values, targets[part], seeds[part], NORMAL, int(n_candidates), (0,) * n_inputs, *parts)
+
+    map_ranges(run_chains, N_CHAINS, n_jobs)
+    *networks, outputs = (array.reshape(-1, *array.shape[2:]) for array in filled)
+    return Bits(np.ascontiguousarray(outputs.T), *networks)
