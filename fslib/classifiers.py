@@ -1,40 +1,39 @@
 """The classifiers that judge a selection."""
 
 from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from inspect import signature
 from typing import Any
 
 import numpy as np
-import sklearn
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.encoding import indicator_layout, with_indicators
 from fslib.errors import InputError, unknown_name
 from fslib.preprocessing import scaling
 
-_DEFAULTS: dict[str, tuple[type, dict[str, Any]]] = {
-    "logistic": (LogisticRegression, {"C": 0.1, "max_iter": 1000}),
-    "svm": (SVC, {"kernel": "linear", "C": 1.0}),
-    "nb": (GaussianNB, {}),
-    "knn": (KNeighborsClassifier, {"n_neighbors": 3, "algorithm": "brute"}),
-    "rf": (RandomForestClassifier, {}),
-    "tree": (DecisionTreeClassifier, {}),
+# Import strings, since importing scikit-learn takes longer than most jobs' fits, and Weka's need none of it.
+_ESTIMATORS: dict[str, tuple[str, dict[str, Any]]] = {
+    "logistic": ("linear_model.LogisticRegression", {"C": 0.1, "max_iter": 1000}),
+    "svm": ("svm.SVC", {"kernel": "linear", "C": 1.0}),
+    "nb": ("naive_bayes.GaussianNB", {}),
+    "knn": ("neighbors.KNeighborsClassifier", {"n_neighbors": 3, "algorithm": "brute"}),
+    "rf": ("ensemble.RandomForestClassifier", {}),
+    "tree": ("tree.DecisionTreeClassifier", {}),
 }
+_WEKA = ("j48", "jrip", "part")
+_SCALES = ("zscore", "minmax", "none")
+# The study sets seeds and threads, and scores need one column per class.
+_RESERVED = {"random_state", "n_jobs", "decision_function_shape"}
 
 
 def make_classifier(name: str, parameters: Mapping[str, Any], seed: int) -> Any:
     """The scikit-learn estimator behind a classifier's name, with `parameters` over our defaults."""
-    kind, defaults = _DEFAULTS[name]
-    model = kind(**defaults)
-    known = model.get_params(deep=False)
-    for key in parameters.keys() - known.keys():
-        raise InputError(f"{name}: {unknown_name('parameter', key, known)}")
-    return model.set_params(**({"random_state": seed} if "random_state" in known else {}) | dict(parameters))
+    kind, accepted = _estimator(name)
+    _refuse_unknown(name, parameters, [key for key in accepted if key not in _RESERVED])
+    seeded = {"random_state": seed} if "random_state" in accepted else {}
+    return kind(**_ESTIMATORS[name][1] | seeded | dict(parameters))
 
 
 def classify(
@@ -50,28 +49,67 @@ def classify(
 ) -> tuple[Ints, Floats]:
     """Fit on `train` and return, for `test`, the predicted classes and one score per class.
 
-    Inputs are one-hot coded and scaled from the training part; `parameters` may set that `scale`.
-    Without a feature that varies, the class prior predicts.
+    Inputs are scaled from the training part; `parameters` may set that `scale`. Nominal features are
+    one-hot coded, except for Weka. Without two classes and a feature that varies, the class prior predicts.
     """
+    parameters = dict(parameters)
+    scale = parameters.pop("scale", "zscore")
+    if scale not in _SCALES:
+        raise InputError(f"{name}: {unknown_name('scale', scale, _SCALES)}")
+    if name in _WEKA:
+        _refuse_unknown(name, parameters, [])
+    else:
+        model = make_classifier(name, parameters, seed)
+
     prior = np.bincount(labels, minlength=n_classes) / len(labels)
     varying = train.max(axis=0) > train.min(axis=0)
-    if not varying.any():
+    if not varying.any() or prior.max() == 1:
         return np.full(len(test), prior.argmax()), np.tile(prior, (len(test), 1))
-
-    parameters = dict(parameters)
-    source, level = indicator_layout(train[:, varying], nominal[varying])
-    train, test = (with_indicators(part[:, varying], source, level) for part in (train, test))
-    offset, spread = scaling(train, parameters.pop("scale", "zscore"))
+    train, test, nominal = train.compress(varying, axis=1), test.compress(varying, axis=1), nominal[varying]
+    if nominal.any() and name not in _WEKA:
+        source, level = indicator_layout(train, nominal)
+        train, test = with_indicators(train, source, level), with_indicators(test, source, level)
+    offset, spread = scaling(train, scale)
     train, test = (train - offset) / spread, (test - offset) / spread
 
-    model = make_classifier(name, parameters, seed)
-    with sklearn.config_context(assume_finite=True):
-        model.fit(train, labels)
-        if name == "svm":
-            decision = model.decision_function(test)
-            seen = np.column_stack([-decision, decision]) if decision.ndim == 1 else decision
-        else:
-            seen = model.predict_proba(test)
-    scores = np.full((len(test), n_classes), -np.inf if name == "svm" else 0.0)
-    scores[:, model.classes_] = seen
+    if name in _WEKA:
+        from fslib.weka_classifiers import weka_probabilities
+
+        scores = weka_probabilities(name, train, labels, test, nominal, n_classes)
+    else:
+        scores = np.full((len(test), n_classes), -np.inf if name == "svm" else 0.0)
+        scores[:, prior > 0] = _fit_and_score(name, model, train, labels, test)
     return scores.argmax(axis=1), scores
+
+
+def _fit_and_score(name: str, model: Any, train: Floats, labels: Ints, test: Floats) -> Floats:
+    """One column of scores for each class in `labels`."""
+    from sklearn import config_context
+
+    if name == "knn" and isinstance(model.n_neighbors, int):
+        model.n_neighbors = min(model.n_neighbors, len(train))
+    try:
+        with config_context(assume_finite=True), np.errstate(divide="ignore", invalid="ignore"):
+            model.fit(train, labels)
+            scores = model.decision_function(test) if name == "svm" else model.predict_proba(test)
+    except (ValueError, TypeError) as error:  # how scikit-learn refuses a parameter or a mix of them
+        raise InputError(f"{name}: {error}") from error
+    if np.isnan(scores).any():
+        raise InputError(f"{name} gave undefined scores. Go back to its default parameters and `scale`.")
+    return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+
+
+@cache
+def _estimator(name: str) -> tuple[type, tuple[str, ...]]:
+    """An estimator's class and the names of its parameters."""
+    if name not in _ESTIMATORS:
+        raise InputError(unknown_name("classifier", name, _ESTIMATORS))
+    module, _, class_name = _ESTIMATORS[name][0].partition(".")
+    kind = getattr(import_module(f"sklearn.{module}"), class_name)
+    return kind, tuple(signature(kind).parameters)
+
+
+def _refuse_unknown(name: str, parameters: Mapping[str, Any], known: list[str]) -> None:
+    for key in parameters:
+        if key not in known:
+            raise InputError(f"{name}: {unknown_name('parameter', key, [*known, 'scale'])}")

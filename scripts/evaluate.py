@@ -6,6 +6,7 @@ from fslib.study.evaluation import evaluate_selections
 from fslib.study.job import read_arguments
 from fslib.study.records import read_json, read_selections, write_table
 
-settings, (cohort, splits, *selections), (output,), _ = read_arguments()
-rows = evaluate_selections(settings, Cohort.load(cohort), read_json(splits), read_selections(selections))
-write_table(output, PERFORMANCE, rows)
+settings, (cohort, splits, *selections), outputs, _ = read_arguments()
+tables = evaluate_selections(settings, Cohort.load(cohort), read_json(splits), read_selections(selections))
+for output, rows in zip(outputs, tables, strict=False):
+    write_table(output, PERFORMANCE, rows)
