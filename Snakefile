@@ -3,16 +3,18 @@
 from fslib.errors import InputError
 from fslib.study import paths
 from fslib.study.config.study import load_study
-from fslib.study.planning.study import plan_study
+from fslib.study.planning.study import check_pending, plan_study
 from fslib.study.shell import export_environment, keyed_command, scaled, summary_command
 
+export_environment()
 try:
-    PLAN = plan_study(load_study(config))
+    STUDY = load_study(config)
+    PLAN = plan_study(STUDY)
+    if not workflow.remote_exec:
+        check_pending(STUDY, PLAN)
+        PLAN.write_manifests()
 except InputError as error:
     raise WorkflowError(str(error)) from None
-export_environment()
-if not workflow.remote_exec:
-    PLAN.write_manifests()
 
 
 wildcard_constraints:

@@ -16,3 +16,6 @@ protocols: [held_out]
 runs: 1
 comparison: {}
 signature: {}
+evaluation: {}
+exclude: []
+skip_failed: false

@@ -19,12 +19,14 @@ rule download:
 rule normalize:
     """Read and check one data set, and apply what needs one sample at a time."""
     input:
-        PLAN.inputs,
+        # The content of a file is in the key, so its time does not matter.
+        ancient(PLAN.inputs),
     output:
         cohort=paths.COHORT,
         findings=paths.FINDINGS,
     log:
         "results/logs/{dataset}/normalize-{key}.log",
+    cache: True
     conda:
         "../envs/fslib.yaml"
     resources:

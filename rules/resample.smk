@@ -6,6 +6,7 @@ rule split:
         paths.SPLITS,
     log:
         "results/logs/{dataset}/split-{key}.log",
+    cache: True
     localrule: True
     conda:
         "../envs/fslib.yaml"
@@ -26,6 +27,7 @@ rule add_noise:
         paths.NOISE,
     log:
         "results/logs/{dataset}/add_noise-{key}.log",
+    cache: True
     localrule: True
     conda:
         "../envs/fslib.yaml"

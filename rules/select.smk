@@ -5,7 +5,8 @@ rule select:
     output:
         paths.SELECTIONS,
     log:
-        "results/logs/{dataset}/{method}/select-{key}.log",
+        paths.method_log("select"),
+    cache: True
     conda:
         "../envs/fslib.yaml"
     threads: PLAN.threads

@@ -5,7 +5,8 @@ rule stability:
     output:
         paths.STABILITY,
     log:
-        "results/logs/{dataset}/{method}/stability-{key}.log",
+        paths.method_log("stability"),
+    cache: True
     localrule: True
     conda:
         "../envs/fslib.yaml"

@@ -14,3 +14,21 @@ rule gather:
         runtime=scaled(10, 0.01),
     shell:
         summary_command("gather")
+
+
+rule provenance:
+    """Record the resolved config, data hashes, seeds and package versions."""
+    input:
+        PLAN.summaries["provenance"].inputs,
+    output:
+        PLAN.summaries["provenance"].outputs,
+    log:
+        "results/logs/provenance.log",
+    localrule: True
+    conda:
+        "../envs/fslib.yaml"
+    resources:
+        mem_mb=scaled(500, 0),
+        runtime=scaled(10, 0.01),
+    shell:
+        summary_command("provenance")

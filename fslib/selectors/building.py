@@ -12,7 +12,10 @@ _OFFERED_TO_ALL = ("k", "random_state", "n_jobs")
 
 
 def build_selector(target: str, parameters: Mapping[str, Any]) -> Selector:
-    """Build `module:Class`, passing `k`, `random_state` and `n_jobs` only if it takes them."""
+    """Build `module:Class` or `plugin:PLACE:Name`. It gets `k`, `random_state` and `n_jobs` if it takes them."""
+    if target.startswith("plugin:"):
+        # Loaded by name, which keeps the plug-in code out of the keys of built-in methods.
+        return import_module("fslib.selectors.plugin").wrap_plugin(target.removeprefix("plugin:"), parameters)
     module, _, name = target.rpartition(":")
     kind = getattr(import_module(module), name)
     accepted = signature(kind).parameters

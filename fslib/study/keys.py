@@ -2,16 +2,21 @@
 
 import ast
 import json
+import sys
 from collections.abc import Iterator
 from functools import cache
 from hashlib import file_digest, sha256
-from importlib.metadata import version
+from importlib.metadata import packages_distributions, version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from fslib.study.paths import PACKAGE
+from fslib.errors import InputError
+from fslib.study.paths import PACKAGE, WORKFLOW
 
-_NUMERIC_LIBRARIES = ("numba", "numpy", "pandas", "scikit-learn", "scipy")
+_NUMERIC_LIBRARIES = {name: name for name in ("numba", "numpy", "pandas", "scipy")} | {
+    "sklearn": "scikit-learn"
+}
 
 
 def short_hash(value: Any) -> str:
@@ -27,7 +32,7 @@ def content_hash(path: Path) -> str:
 
 @cache
 def code_hash(*entries: Path) -> str:
-    """A hash of these Python files, of all they import from fslib, and of library versions.
+    """A hash of these Python files, of all they import, and of library versions.
 
     Comments, docstrings and layout are left out.
     """
@@ -40,24 +45,53 @@ def code_hash(*entries: Path) -> str:
     return short_hash([sorted(_read_source(path)[0] for path in seen), _library_versions()])
 
 
-def module_file(module: str, root: Path = PACKAGE.parent) -> Path | None:
-    """The source of a dotted module under `root`, found without importing it."""
-    stem = root.joinpath(*module.split("."))
-    return next(
-        (path for path in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")) if path.is_file()), None
-    )
+def locate(module: str, beside: Path) -> Iterator[Path]:
+    """The files that importing a dotted name runs, found without importing it.
+
+    The standard library and the numeric libraries, whose versions are in every key, give none.
+    """
+    top, *below = module.split(".")
+    if top in sys.stdlib_module_names or top in _NUMERIC_LIBRARIES:
+        return
+    if top == "fslib":
+        root = PACKAGE.parent
+    elif (spec := find_spec(top)) and spec.has_location and spec.origin:
+        root = Path(spec.origin).parents[1 if spec.submodule_search_locations else 0]
+    else:
+        root = beside
+    yield from _files_along(root, [top, *below])
+
+
+def _files_along(root: Path, parts: list[str]) -> Iterator[Path]:
+    for depth in range(1, len(parts) + 1):
+        stem = root.joinpath(*parts[:depth])
+        yield from (
+            path for path in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")) if path.is_file()
+        )
 
 
 @cache
 def _library_versions() -> list[str]:
-    return [version(library) for library in _NUMERIC_LIBRARIES]
+    return [version(distribution) for distribution in _NUMERIC_LIBRARIES.values()]
+
+
+@cache
+def _installed_versions(top: str) -> str:
+    return " ".join(version(distribution) for distribution in sorted(packages_distributions().get(top, [])))
 
 
 @cache
 def _read_source(path: Path) -> tuple[str, list[Path]]:
-    """One file's hash, and the files that it imports."""
-    tree = ast.parse(path.read_bytes(), filename=str(path))
-    imported = [file for statement in _statements(tree) for file in _imported_files(statement, path) if file]
+    """One file's hash, and the files that it imports. An installed package counts by its version."""
+    own = path.is_relative_to(PACKAGE) or path.is_relative_to(WORKFLOW / "scripts")
+    if not own and "site-packages" in path.parts:
+        top = path.parts[path.parts.index("site-packages") + 1].removesuffix(".py")
+        return _installed_versions(top) + content_hash(path), []
+    try:
+        tree = ast.parse(path.read_bytes(), filename=str(path))
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+    imported = [file for statement in _statements(tree) for file in _imported_files(statement, path, own)]
     return sha256(ast.dump(tree).encode()).hexdigest(), imported
 
 
@@ -77,19 +111,22 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
             yield from _statements(child)
 
 
-def _imported_files(statement: ast.AST, path: Path) -> Iterator[Path | None]:
+def _imported_files(statement: ast.AST, path: Path, own: bool) -> Iterator[Path]:
+    """Our `own` files are followed only within fslib; a user's are followed wherever they lead."""
     if isinstance(statement, ast.Import):
         modules, level = [alias.name for alias in statement.names], 0
     elif isinstance(statement, ast.ImportFrom):
         parent = [statement.module] if statement.module else []
-        modules, level = (
-            parent + [".".join([*parent, alias.name]) for alias in statement.names],
-            statement.level,
-        )
+        modules, level = [".".join([*parent, alias.name]) for alias in statement.names], statement.level
     else:
         return
     for module in modules:
+        top = module.partition(".")[0]
         if level:
-            yield module_file(module, path.parents[level - 1])
-        elif module.partition(".")[0] == "fslib":
-            yield module_file(module)
+            yield from _files_along(path.parents[level - 1], module.split("."))
+        elif not own and top == "fslib" and len(list(locate(module, PACKAGE))) == 1:
+            yield from PACKAGE.rglob("*.py")  # public names load lazily, so any file may be behind one
+        elif not own:
+            yield from (file for folder in (path.parent, Path.cwd()) for file in locate(module, folder))
+        elif top == "fslib":
+            yield from locate(module, path.parent)

@@ -16,9 +16,14 @@ SPLITS = "results/work/{dataset}/splits-{key}.json"
 NOISE = "results/work/{dataset}/noise-{key}.json"
 SELECTIONS = "results/work/{dataset}/{method}/selections-{key}.json"
 PERFORMANCE = "results/work/{dataset}/{method}/performance-{key}.tsv"
+POOLED = "results/work/{dataset}/{method}/pooled-{key}.tsv"
 STABILITY = "results/work/{dataset}/{method}/stability-{key}.tsv"
 MANIFEST = "results/work/_manifests/{stage}.json"
 
 TABLE = "results/tables/{table}.tsv"
 PROVENANCE = "results/provenance.json"
 REPORT = "results/report.html"
+
+
+def method_log(rule: str) -> str:
+    return f"results/logs/{{dataset}}/{{method}}/{rule}-{{key}}.log"

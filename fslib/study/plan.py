@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fslib.atomic import write_text
+from fslib.errors import InputError
 from fslib.study import paths
 from fslib.study.keys import code_hash, short_hash
 
@@ -82,10 +83,17 @@ class Plan:
                 write_text(manifest, text)
 
     def inputs(self, wildcards: Any) -> list[str]:
-        return self.jobs[wildcards.key].inputs
+        return self._job(wildcards).inputs
 
     def settings(self, wildcards: Any) -> str:
-        return json.dumps({"key": wildcards.key} | self.jobs[wildcards.key].settings, sort_keys=True)
+        return json.dumps({"key": wildcards.key} | self._job(wildcards).settings, sort_keys=True)
 
     def threads(self, wildcards: Any) -> int:
-        return self.jobs[wildcards.key].threads
+        return self._job(wildcards).threads
+
+    def _job(self, wildcards: Any) -> Job:
+        if wildcards.key not in self.jobs:
+            raise InputError(
+                f"No job has the key {wildcards.key}: its config, data or code has changed. Run again."
+            )
+        return self.jobs[wildcards.key]

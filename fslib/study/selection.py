@@ -5,12 +5,13 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
+from numba.core.event import install_timer
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Ints, Mask
 from fslib.data.cohort import Cohort
 from fslib.noise import add_noise
 from fslib.preprocessing import fit_preprocessing
-from fslib.selectors.base import Ranker
+from fslib.selectors.base import Ranker, Selector
 from fslib.selectors.building import build_selector
 from fslib.streams import stream_seed
 from fslib.study.records import Selection
@@ -26,7 +27,12 @@ def run_selections(
 ) -> Iterator[Selection]:
     """This job's share of the runs. Each has its own random stream, so the sharing changes no result."""
     names = settings["dataset"], settings["method"]
-    counts = {"splits": len(splits["train"]), "permuted": len(splits["train"]), "noise": len(copies)}
+    counts = {
+        "splits": len(splits["train"]),
+        "permuted": len(splits["train"]),
+        "noise": len(copies),
+        "all_rows": settings["runs"],
+    }
     runs = [(perturbation, repeat) for perturbation, count in counts.items() for repeat in range(count)]
     k = resolve_sizes(settings["sizes"], cohort.X.shape[1])[-1]
     for perturbation, repeat in runs[settings["part"] :: settings["parts"]]:
@@ -36,9 +42,7 @@ def run_selections(
         seed = stream_seed(settings["seed"], *names, perturbation, repeat)
         offered = {"k": min(k, X.shape[1]), "random_state": seed, "n_jobs": threads}
         selector = build_selector(settings["target"], settings["parameters"] | offered)
-        start = perf_counter()
-        selector.fit(X, y, nominal=nominal)
-        seconds = perf_counter() - start
+        seconds = _timed_fit(selector, X, y, nominal)
         yield Selection(
             *names,
             perturbation,
@@ -51,9 +55,21 @@ def run_selections(
         )
 
 
+def _timed_fit(selector: Selector, X: Floats, y: Ints, nominal: Mask) -> float:
+    """Fit, and return the seconds it took, less any spent compiling kernels or loading them."""
+    compiling: list[float] = []
+    with install_timer("numba:compiler_lock", compiling.append):
+        start = perf_counter()
+        selector.fit(X, y, nominal=nominal)
+        seconds = perf_counter() - start
+    return max(seconds - sum(compiling), 0.0)
+
+
 def _training_part(
     cohort: Cohort, splits: dict[str, Any], copies: list[dict[str, Any]], perturbation: str, repeat: int
 ) -> tuple[Floats, Ints]:
+    if perturbation == "all_rows":
+        return cohort.X, cohort.y
     if perturbation == "noise":
         return add_noise(cohort.X, cohort.nominal, **copies[repeat]), cohort.y
     labels = cohort.y if perturbation == "splits" else np.array(splits["permuted_labels"])

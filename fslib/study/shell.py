@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ def export_environment() -> None:
     """Let jobs find this Python and this package. As variables, neither path enters a cache key."""
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     os.environ["FSLIB_LAUNCH"] = str(PACKAGE / "study" / "launch.py")
+    os.environ["FSLIB_PLANNED_AT"] = str(time.time())
 
 
 def keyed_command(script: str) -> str:

@@ -10,6 +10,7 @@ from fslib.data.spec import DatasetSpec
 from fslib.errors import unknown_name
 from fslib.schema import Section, parse
 from fslib.study.config.comparison import Comparison
+from fslib.study.config.evaluation import Evaluation
 from fslib.study.config.fields import Classifiers, Name, Repeats, as_list, by_name, one_of
 from fslib.study.config.methods import Methods
 from fslib.study.config.names import MEASURES
@@ -45,21 +46,29 @@ class Compute(Section):
 
 
 class Study(Section):
-    seed: Annotated[int, Field(ge=0)]
+    seed: Annotated[int, Field(ge=0)] = 0
     datasets: Annotated[dict[Name, DatasetSpec], Field(min_length=1)]
+    exclude: Annotated[list[str], BeforeValidator(as_list)] = []
     methods: Methods
-    classifiers: Classifiers
-    sizes: Annotated[list[int | Literal["median"]], BeforeValidator(as_list), Field(min_length=1)]
-    splits: Splits
-    noise: Noise
+    classifiers: Classifiers = Field({"logistic": {}, "svm": {}, "nb": {}, "knn": {}})
+    sizes: Annotated[list[int | Literal["median"]], BeforeValidator(as_list), Field(min_length=1)] = [
+        5,
+        10,
+        20,
+        50,
+    ]
+    splits: Splits = Splits()
+    noise: Noise = Noise()
     stability: Annotated[
         list[Annotated[str, one_of("measure", MEASURES)]], BeforeValidator(as_list), Field(min_length=1)
-    ]
-    protocols: Annotated[list[Literal["held_out", "all_rows"]], BeforeValidator(as_list), Field(min_length=1)]
-    runs: Repeats
-    comparison: Comparison
-    signature: Signature
-    compute: dict[Name, Compute]
+    ] = ["intersection", "kuncheva", "nogueira"]
+    protocols: Annotated[list[Literal["held_out", "all_rows"]], BeforeValidator(as_list)] = ["held_out"]
+    runs: Repeats = 1
+    evaluation: Evaluation = Evaluation()
+    comparison: Comparison = Comparison()
+    signature: Signature = Signature()
+    compute: dict[Name, Compute] = Field({})
+    skip_failed: bool = False
 
     @field_validator("datasets", mode="before")
     @classmethod
@@ -80,6 +89,16 @@ class Study(Section):
     def _names_agree(self) -> Self:
         for label in sorted(self.compute.keys() - self.methods.keys()):
             raise ValueError(f"compute: {unknown_name('method', label, self.methods)}")
+        for name in sorted(set(self.exclude) - self.datasets.keys()):
+            raise ValueError(f"exclude: {unknown_name('data set', name, self.datasets)}")
+        if self.datasets.keys() <= set(self.exclude):
+            raise ValueError("exclude: no data set is left")
+        if "held_out" not in self.protocols:
+            raise ValueError("protocols: all_rows is optimistic, so it runs only beside held_out")
+        if self.runs > 1 and "all_rows" not in self.protocols:
+            raise ValueError(
+                "runs: this repeats the all_rows protocol. For more splits, raise splits.repeats"
+            )
         for names in (self.datasets, self.methods):
             if len({name.casefold() for name in names}) < len(names):
                 raise ValueError(
@@ -91,4 +110,6 @@ class Study(Section):
 def load_study(given: Mapping[str, Any]) -> Study:
     """Validate a config, in which each top-level key replaces the default's."""
     defaults = yaml.safe_load((WORKFLOW / "config.yaml").read_text(encoding="utf-8"))
-    return parse(Study, defaults | dict(given), "config")
+    study = parse(Study, defaults | dict(given), "config")
+    kept = {name: spec for name, spec in study.datasets.items() if name not in study.exclude}
+    return study.model_copy(update={"datasets": kept})

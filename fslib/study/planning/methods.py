@@ -1,16 +1,12 @@
 """The jobs that run and judge one method on one data set."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
-from fslib.selectors.registry import METHODS
 from fslib.study import paths
-from fslib.study.config.methods import MethodSpec
 from fslib.study.config.study import Compute, Study
-from fslib.study.keys import module_file
 from fslib.study.plan import Job, Plan
 from fslib.study.planning.datasets import DatasetJobs
+from fslib.study.planning.selectors import describe_selector
 
 
 @dataclass(frozen=True)
@@ -27,11 +23,14 @@ def plan_method(plan: Plan, study: Study, name: str, data: DatasetJobs, label: s
     compute = study.compute.get(label, Compute())
     fixed = [size for size in study.sizes if size != "median"]
     largest = fixed[-1:] + study.sizes[len(fixed) :]
+    all_rows_runs = study.runs if "all_rows" in study.protocols else 0
     select = [
         plan.add(
             "select_features",
             [paths.SELECTIONS],
-            fitted | selector | {"sizes": largest, "part": part, "parts": compute.jobs},
+            fitted
+            | selector
+            | {"sizes": largest, "runs": all_rows_runs, "part": part, "parts": compute.jobs},
             [data.normalize.output, data.split.output, data.noise.output],
             code=code,
             threads=compute.threads,
@@ -41,8 +40,13 @@ def plan_method(plan: Plan, study: Study, name: str, data: DatasetJobs, label: s
     selections = [job.output for job in select]
     evaluate = plan.add(
         "evaluate",
-        [paths.PERFORMANCE],
-        fitted | {"sizes": study.sizes, "classifiers": study.classifiers},
+        [paths.PERFORMANCE, paths.POOLED],
+        fitted
+        | {
+            "sizes": study.sizes,
+            "classifiers": study.classifiers,
+            "evaluation": study.evaluation.model_dump(mode="json"),
+        },
         [data.normalize.output, data.split.output, *selections],
     )
     stability = plan.add(
@@ -52,10 +56,3 @@ def plan_method(plan: Plan, study: Study, name: str, data: DatasetJobs, label: s
         [data.normalize.output, *selections],
     )
     return MethodJobs(select, evaluate, stability)
-
-
-def describe_selector(spec: MethodSpec) -> tuple[dict[str, Any], list[Path]]:
-    method = METHODS[str(spec.method)]
-    source = module_file(method.module)
-    assert source is not None
-    return {"target": f"{method.module}:{method.class_name}", "parameters": spec.parameters}, [source]

@@ -1,6 +1,10 @@
 """The plan of a whole study."""
 
-from fslib.study import paths
+from importlib import import_module
+from pathlib import Path
+
+from fslib.errors import InputError
+from fslib.study.config.names import WEKA_CLASSIFIERS
 from fslib.study.config.study import Study
 from fslib.study.plan import Plan
 from fslib.study.planning.comparison import plan_comparison
@@ -8,30 +12,44 @@ from fslib.study.planning.datasets import plan_dataset
 from fslib.study.planning.methods import plan_method
 from fslib.study.planning.report import plan_report
 from fslib.study.planning.signatures import plan_signatures
+from fslib.study.planning.tables import plan_provenance, plan_tables
 
 
 def plan_study(study: Study) -> Plan:
     """Plan every job. Names are taken in sorted order, so the order of the config changes nothing."""
     plan = Plan()
     datasets = {name: plan_dataset(plan, study, name) for name in sorted(study.datasets)}
-    results = {
-        (name, label): plan_method(plan, study, name, data, label)
+    results = [
+        plan_method(plan, study, name, data, label)
         for name, data in datasets.items()
         for label in sorted(study.methods)
-    }
-    settings = {
-        "cohorts": {name: data.normalize.output for name, data in datasets.items()},
-        "selections": [job.output for jobs in results.values() for job in jobs.select],
-        "performance": [jobs.evaluate.output for jobs in results.values()],
-        "stability": [jobs.stability.output for jobs in results.values()],
-    }
-    tables = [
-        paths.TABLE.format(table=name)
-        for name in ("selections", "timings", "searches", "performance", "stability")
     ]
-    after = [job for jobs in results.values() for job in (*jobs.select, jobs.evaluate, jobs.stability)]
-    plan.add_summary("gather", tables, settings, [data.normalize for data in datasets.values()] + after)
+    plan_tables(plan, study, datasets, results)
+    plan_provenance(plan, study, datasets)
     plan_signatures(plan, study, datasets)
     plan_comparison(plan, study, datasets)
     plan_report(plan, study, datasets)
     return plan
+
+
+def check_pending(study: Study, plan: Plan) -> None:
+    """Refuse bad parameters and plug-ins before any job starts.
+
+    That takes importing scikit-learn, so it is done only for what has no result yet.
+    """
+    pending = [job for job in plan.jobs.values() if not Path(job.output).exists()]
+    selecting = {job.settings["method"] for job in pending if job.stage == "select_features"}
+    methods = {
+        label: spec
+        for label, spec in study.methods.items()
+        if label in selecting and (spec.plugin or spec.parameters)
+    }
+    classifiers = {}
+    if any(job.stage == "evaluate" for job in pending):
+        classifiers = {
+            name: given for name, given in study.classifiers.items() if given or name in WEKA_CLASSIFIERS
+        }
+    if methods or classifiers:
+        doubtful = study.model_copy(update={"methods": methods, "classifiers": classifiers})
+        if faults := import_module("fslib.study.trial").try_methods(doubtful):
+            raise InputError("\n".join(faults))

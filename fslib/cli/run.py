@@ -1,0 +1,26 @@
+"""`fslib run`: Snakemake on the installed workflow, with the study's own config."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import NoReturn
+
+from fslib.errors import InputError
+from fslib.study.paths import WORKFLOW
+
+
+def run(words: list[str]) -> NoReturn:
+    parser = ArgumentParser(prog="fslib run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+")
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    parser.add_argument("--help", "-h", action="store_true")
+    given, _ = parser.parse_known_args(words)
+    config = []
+    if not (given.configfile or given.help):
+        path = (given.directory / "config.yaml").absolute()
+        if not path.is_file():
+            raise InputError(f"There is no {path}. Write one with `fslib init`, or give --configfile.")
+        config = ["--configfile", str(path)]
+    snakefile = ["--snakefile", str(WORKFLOW / "Snakefile")]
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *config, *snakefile, *words])

@@ -1,0 +1,4 @@
+# Snakemake applies this profile to every run of the workflow.
+keep-going: true        # one failed method does not stop the others
+rerun-incomplete: true  # a run that was killed resumes where it stopped
+scheduler: greedy
