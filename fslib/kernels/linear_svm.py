@@ -1,0 +1,284 @@
+"""The linear support vector machine: minimise ½|w|² + C·Σ max(0, 1 − sign·(w·x + b)).
+
+Both solvers start from, and overwrite, the dual variables `alpha`, where w = Σ alpha·sign·x. They stop when
+no margin breaks the optimality conditions by more than `tolerance`.
+"""
+
+import numpy as np
+from numba import njit
+
+from fslib.arrays import Floats, Ints
+
+_SUMS = {"reassoc", "contract", "nsz"}  # lets sums use vector instructions, and keeps infinities
+
+
+@njit(cache=True, nogil=True)
+def suits_gram(n_features: int, n_samples: int) -> bool:
+    """Whether to use `solve_dual`. It crawls when there are too few features to separate the samples."""
+    return n_features >= 0.75 * n_samples
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def solve_dual(gram: Floats, signs: Floats, alpha: Floats, C: float, tolerance: float) -> None:
+    """Sequential minimal optimisation with second-order choice of the pair (Fan et al. 2005)."""
+    n = len(signs)
+    positive = negative = 0.0
+    for t in range(n):
+        positive += alpha[t] * (signs[t] > 0)
+        negative += alpha[t] * (signs[t] < 0)
+    # `wanted` is the intercept that would put a sample on its margin. The bars are 0 where sign·alpha is
+    # free to rise, or to fall, and infinite where it is not.
+    wanted, diagonal, gain = signs.copy(), np.empty(n), np.empty(n)
+    rise_bar, fall_bar = np.empty(n), np.empty(n)
+
+    def room(t: int, direction: float) -> float:
+        return C - alpha[t] if signs[t] * direction > 0 else alpha[t]
+
+    def set_bars(t: int) -> None:
+        rise_bar[t] = 0.0 if room(t, 1.0) > 0 else np.inf
+        fall_bar[t] = 0.0 if room(t, -1.0) > 0 else np.inf
+
+    for t in range(n):
+        if alpha[t] > 0 and abs(positive - negative) > 1e-12 * (positive + negative):
+            alpha[t] *= min(positive, negative) / (positive if signs[t] > 0 else negative)
+        share = alpha[t] * signs[t]
+        for u in range(n if share else 0):
+            wanted[u] -= share * gram[t, u]
+        diagonal[t] = gram[t, t]
+        set_bars(t)
+
+    for _ in range(max(10_000_000, 100 * n)):
+        i, highest = 0, -np.inf
+        for t in range(n):
+            if wanted[t] - rise_bar[t] > highest:
+                i, highest = t, wanted[t] - rise_bar[t]
+        violators, own = 0, diagonal[i]
+        for t in range(n):
+            gap = max(highest - wanted[t] - fall_bar[t], 0.0)
+            violators += gap > tolerance
+            gain[t] = gap * gap / max(own + diagonal[t] - 2 * gram[i, t], 1e-12)
+        if violators == 0:
+            return
+        j, largest = 0, 0.0
+        for t in range(n):
+            if gain[t] > largest:
+                j, largest = t, gain[t]
+        step = min(largest / (highest - wanted[j]), room(i, 1.0), room(j, -1.0))
+        for t, direction in ((i, 1.0), (j, -1.0)):
+            moved = alpha[t] + direction * signs[t] * step
+            alpha[t] = C if moved > C * (1 - 1e-15) else max(moved, 0.0)
+            set_bars(t)
+        for t in range(n):
+            wanted[t] -= step * (gram[i, t] - gram[j, t])
+
+
+@njit(cache=True, nogil=True, error_model="numpy", fastmath=_SUMS)
+def solve_primal(
+    rows: Floats, signs: Floats, alpha: Floats, weights: Floats, C: float, tolerance: float
+) -> None:
+    """The augmented Lagrangian method with Newton steps, whose number hardly grows with the samples.
+
+    `rows` is features by samples, and `weights` (w, then b) is both the start and the result.
+    """
+    d, n = rows.shape
+    shortfall, change, trial = np.empty(n), np.empty(n), np.empty(n)
+    gradient, direction = np.empty(d + 1), np.empty(d + 1)
+    in_band, crossed = np.zeros(n, np.bool_), np.empty(n, np.intp)
+    products, factor = np.zeros((d + 1, d + 1)), np.empty((d + 1, d + 1))
+    _margins(rows, signs, weights, change)
+    for t in range(n):
+        shortfall[t] = 1 - change[t]
+
+    penalty = C
+    for _ in range(1000):
+        # The hinge is smoothed in a band around the margin; only samples in the band add curvature.
+        n_crossed, bias_gradient, violation = 0, 0.0, 0.0
+        for t in range(n):
+            proposed = min(max(alpha[t] + penalty * shortfall[t], 0.0), C)
+            trial[t] = proposed * signs[t]
+            bias_gradient -= trial[t]
+            violation += abs(proposed - alpha[t]) > penalty * tolerance
+        for t in range(n):
+            inside = (abs(trial[t]) > 0) & (abs(trial[t]) < C)
+            if inside != in_band[t]:
+                in_band[t], crossed[n_crossed] = inside, t
+                n_crossed += 1
+        _update_products(products, rows, crossed[:n_crossed], in_band)
+        for f in range(d):
+            total = weights[f]
+            for t in range(n):
+                total -= trial[t] * rows[f, t]
+            gradient[f] = total
+        gradient[d] = bias_gradient
+        _newton_direction(products, penalty, gradient, factor, direction)
+        _margins(rows, signs, direction, change)
+
+        slope = along = curvature = 0.0
+        for f in range(d + 1):
+            slope += gradient[f] * direction[f]
+            along += weights[f] * direction[f] * (f < d)
+            curvature += direction[f] * direction[f] * (f < d)
+        step, low, high = 1.0, 0.0, np.inf
+        for _ in range(60):
+            first, second = along + step * curvature, curvature
+            for t in range(n):
+                raw = alpha[t] + penalty * (shortfall[t] - step * change[t])
+                first -= min(max(raw, 0.0), C) * change[t]
+                second += penalty * change[t] * change[t] * ((raw > 0) & (raw < C))
+            if abs(first) <= 1e-13 * C - 0.1 * slope:
+                break
+            low, high = (step, high) if first < 0 else (low, step)
+            step -= first / max(second, 1e-300)
+            if not low < step < min(high, 1e6):
+                step = min((low + high) / 2, 2 * low + 1)
+        for f in range(d + 1):
+            weights[f] += step * direction[f]
+        unsettled = far = 0
+        for t in range(n):
+            shortfall[t] -= step * change[t]
+            unsettled += abs(change[t]) > tolerance
+            far += abs(change[t]) * penalty > 0.3 * C
+
+        if far == 0 or unsettled == 0:
+            for t in range(n):
+                alpha[t] = min(max(alpha[t] + penalty * shortfall[t], 0.0), C)
+            if violation == 0 and unsettled == 0:
+                return
+            penalty = min(5 * penalty, 1e4 * C)
+
+
+@njit(cache=True, nogil=True, fastmath=_SUMS)
+def _margins(rows: Floats, signs: Floats, weights: Floats, out: Floats) -> None:
+    for t in range(len(out)):
+        out[t] = weights[len(rows)]
+    for f in range(len(rows)):
+        weight = weights[f]
+        for t in range(len(out)):
+            out[t] += weight * rows[f, t]
+    for t in range(len(out)):
+        out[t] *= signs[t]
+
+
+@njit(cache=True, nogil=True)
+def _update_products(products: Floats, rows: Floats, crossed: Ints, in_band: np.ndarray) -> None:
+    """Add (x, 1)(x, 1)ᵀ for the samples that entered the band, and subtract it for those that left."""
+    if len(crossed):
+        size = len(products)
+        plain, signed = np.empty((size, len(crossed))), np.empty((size, len(crossed)))
+        for f in range(size):
+            for place in range(len(crossed)):
+                plain[f, place] = value = rows[f, crossed[place]] if f < len(rows) else 1.0
+                signed[f, place] = value if in_band[crossed[place]] else -value
+        update = np.dot(signed, plain.T)
+        for f in range(size):
+            for g in range(f + 1):
+                products[f, g] += update[f, g]
+
+
+@njit(cache=True, nogil=True, error_model="numpy", fastmath=_SUMS)
+def _newton_direction(
+    products: Floats, penalty: float, gradient: Floats, factor: Floats, out: Floats
+) -> None:
+    """Solve (I + penalty·products)·out = −gradient by Cholesky, where I all but omits the intercept."""
+    size = len(out)
+    for f in range(size):
+        for g in range(f + 1):
+            total = penalty * products[f, g]
+            for h in range(g):
+                total -= factor[f, h] * factor[g, h]
+            if g < f:
+                factor[f, g] = total * factor[g, g]
+            else:  # kept as its reciprocal
+                factor[f, f] = 1 / np.sqrt(max(total, 0.0) + (1.0 if f < size - 1 else 1e-3))
+        total = -gradient[f]
+        for h in range(f):
+            total -= factor[f, h] * out[h]
+        out[f] = total * factor[f, f]
+    for f in range(size - 1, -1, -1):
+        out[f] = solved = out[f] * factor[f, f]
+        for h in range(f):
+            out[h] -= solved * factor[f, h]
+
+
+@njit(cache=True, nogil=True)
+def intercept(decisions: Floats, signs: Floats, alpha: Floats, C: float) -> float:
+    """The b that puts the free support vectors on their margins, or else the middle of its optimal range."""
+    total, n_free, low, high = 0.0, 0, -np.inf, np.inf
+    for t in range(len(signs)):
+        wanted = signs[t] - decisions[t]
+        if 1e-8 * C < alpha[t] < (1 - 1e-8) * C:
+            total += wanted
+            n_free += 1
+        elif (alpha[t] < C / 2) == (signs[t] > 0):
+            low = max(low, wanted)
+        else:
+            high = min(high, wanted)
+    return total / n_free if n_free else (low + high) / 2
+
+
+@njit(cache=True, nogil=True, fastmath=_SUMS)
+def count_correct(rows: Floats, y: Ints, folds: Ints, C: float, tolerance: float) -> int:
+    """Correct held-out predictions, by one-against-one voting, over `folds` (repeats by samples)."""
+    (d, n), n_classes, n_folds = rows.shape, y.max() + 1, folds.max() + 1
+    gram = np.dot(rows.T, rows) if suits_gram(d, n // n_classes) else np.empty((0, 0))
+    votes = np.zeros((len(folds), n, n_classes), np.int32)
+    train, decisions = np.empty(n, np.intp), np.empty(n)
+    for first in range(n_classes):
+        for second in range(first + 1, n_classes):
+            # Each fit starts from the last. That changes how soon it converges, not where.
+            last_alpha, weights = np.zeros(n), np.zeros(d + 1)
+            for fit in range(len(folds) * n_folds):
+                repeat, fold = divmod(fit, n_folds)
+                m = n_first = 0
+                for t in range(n):
+                    train[m] = t
+                    m += (folds[repeat, t] != fold) & ((y[t] == first) | (y[t] == second))
+                    n_first += (folds[repeat, t] != fold) & (y[t] == first)
+                decisions[:] = 0.0
+                bias = 1.0 if n_first else -1.0
+                if 0 < n_first < m:
+                    signs, alpha = np.empty(m), np.empty(m)
+                    for u in range(m):
+                        signs[u], alpha[u] = 1.0 if y[train[u]] == first else -1.0, last_alpha[train[u]]
+                    _decide(rows, gram, train[:m], signs, alpha, weights, C, tolerance, decisions)
+                    own = np.empty(m)
+                    for u in range(m):
+                        last_alpha[train[u]], own[u] = alpha[u], decisions[train[u]]
+                    bias = intercept(own, signs, alpha, C)
+                for t in range(n if m else 0):
+                    votes[repeat, t, first if decisions[t] + bias > 0 else second] += folds[repeat, t] == fold
+    correct = 0
+    for repeat in range(len(folds)):
+        for t in range(n):
+            correct += votes[repeat, t].argmax() == y[t]
+    return correct
+
+
+@njit(cache=True, nogil=True, fastmath=_SUMS)
+def _decide(
+    rows: Floats,
+    gram: Floats,
+    train: Ints,
+    signs: Floats,
+    alpha: Floats,
+    weights: Floats,
+    C: float,
+    tolerance: float,
+    decisions: Floats,
+) -> None:
+    """Fit on the samples `train`, and add w·x to the decisions of all samples."""
+    dual = len(gram) > 0 and suits_gram(len(rows), len(train))
+    source = gram if dual else rows
+    part = np.empty((len(train) if dual else len(rows), len(train)))
+    for f in range(len(part)):
+        row = train[f] if dual else f
+        for u in range(len(train)):
+            part[f, u] = source[row, train[u]]
+    if dual:
+        solve_dual(part, signs, alpha, C, tolerance)
+    else:
+        solve_primal(part, signs, alpha, weights, C, tolerance)
+    for f in range(len(part)):
+        row, weight = (train[f], alpha[f] * signs[f]) if dual else (f, weights[f])
+        for t in range(len(decisions) if weight else 0):
+            decisions[t] += weight * source[row, t]

@@ -1,0 +1,53 @@
+"""Both SVM solvers, and the cross-validation on them, against scikit-learn's SVC."""
+
+import numpy as np
+import pytest
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.svm import SVC
+
+from fslib.kernels.linear_svm import count_correct, intercept, solve_dual, solve_primal
+from fslib.selectors.svm_rce import stratified_folds
+
+
+def problem(n, p, n_classes=2, seed=0):
+    rng = np.random.default_rng([seed, n, p])
+    y = rng.permutation(np.arange(n) % n_classes)
+    X = rng.normal(size=(n, p)) + rng.normal(size=(n, 1))
+    X[:, :3] += (y[:, None] == np.arange(3)[:p]) * 1.5
+    return X, y
+
+
+@pytest.mark.parametrize("C", [0.01, 1.0, 10.0])
+@pytest.mark.parametrize(("n", "p"), [(3, 1), (30, 200), (41, 30), (60, 25), (80, 2), (301, 12)])
+@pytest.mark.parametrize("solver", ["dual", "primal"])
+@pytest.mark.parametrize("warm", [False, True])
+def test_solvers_reach_the_solution_of_svc(n, p, C, solver, warm):
+    X, y = problem(n, p)
+    signs, rng = 2.0 * y - 1, np.random.default_rng(1)
+    alpha, weights = warm * C * rng.random(n), warm * rng.normal(size=p + 1)
+    if solver == "dual":
+        solve_dual(X @ X.T, signs, alpha, C, 1e-7)
+        w = (alpha * signs) @ X
+    else:
+        solve_primal(X.T.copy(), signs, alpha, weights, C, 1e-7)
+        w = weights[:-1]
+    peer = SVC(kernel="linear", C=C, tol=1e-8).fit(X, y)
+    assert w == pytest.approx(peer.coef_[0], abs=2e-3)
+    assert intercept(X @ w, signs, alpha, C) == pytest.approx(peer.intercept_[0], abs=2e-3)
+
+
+@pytest.mark.parametrize(("n", "p", "n_classes"), [(40, 60, 2), (61, 8, 2), (50, 30, 5), (150, 4, 3)])
+def test_cross_validation_counts_what_svc_gets_right(n, p, n_classes):
+    X, y = problem(n, p, n_classes)
+    folds = stratified_folds(y, np.random.default_rng(0))
+    peer = SVC(kernel="linear", tol=1e-7)
+    expected = sum((cross_val_predict(peer, X, y, cv=PredefinedSplit(fold)) == y).sum() for fold in folds)
+    assert count_correct(X.T.copy(), y, folds, 1.0, 1e-7) == expected
+
+
+def test_folds_are_stratified_and_differ_between_repeats():
+    y = np.repeat([0, 1, 2], [20, 7, 1])
+    folds = stratified_folds(y, np.random.default_rng(0))
+    for fold in folds:
+        assert all(np.ptp(np.bincount(fold[y == label], minlength=3)) <= 1 for label in range(3))
+    assert len(np.unique(folds, axis=0)) == 5
