@@ -3,9 +3,11 @@ rule evaluate:
     input:
         PLAN.inputs,
     output:
-        paths.PERFORMANCE,
+        performance=paths.PERFORMANCE,
+        pooled=paths.POOLED,
     log:
-        "results/logs/{dataset}/{method}/evaluate-{key}.log",
+        paths.method_log("evaluate"),
+    cache: True
     conda:
         "../envs/fslib.yaml"
     resources:

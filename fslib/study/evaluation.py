@@ -117,7 +117,7 @@ def _prepare(
     if not len(needed):
         return np.empty((len(train_rows), 0)), np.empty((len(test_rows), 0))
     read = np.arange(cohort.X.shape[1]) if steps["quantile"] else needed
-    train, test = (cohort.X[np.ix_(rows, read)] for rows in (train_rows, test_rows))
+    train, test = (cohort.X[np.ix_(np.array(rows), read)] for rows in (train_rows, test_rows))
     fitted = fit_preprocessing(train, cohort.nominal[read], quantile=steps["quantile"], scale=steps["scale"])
     columns = np.searchsorted(read, needed)
     return fitted.apply(train)[:, columns], fitted.apply(test)[:, columns]

@@ -1,0 +1,1 @@
+"""The compare stage: summaries of the scores, tests between methods, and published figures beside ours."""
