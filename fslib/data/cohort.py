@@ -1,8 +1,9 @@
 """A data set as plain arrays: the form that jobs store and load without pandas."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -26,6 +27,7 @@ class Cohort:
     groups: Texts | None = None
     batch: Texts | None = None
     annotation: Texts | None = None
+    transform: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def from_dataset(cls, data: "Dataset") -> Self:
@@ -38,30 +40,34 @@ class Cohort:
             X[:, column] = coded.codes.where(coded.codes >= 0)
             levels.append([str(level) for level in coded.categories])
         widest = max(map(len, levels), default=0)
-        classes, y = np.unique(data.y.to_numpy(dtype=str), return_inverse=True)
+        # Codes decide the splits, so letter case must not decide the codes.
+        classes = sorted(set(data.y), key=lambda name: (name.casefold(), name))
         groups, batch, annotation = (
             None if series is None else series.to_numpy(dtype=str, na_value="")
             for series in (data.groups, data.batch, data.annotation)
         )
         return cls(
             X=X,
-            y=y,
-            classes=classes,
+            y=data.y.map({name: code for code, name in enumerate(classes)}).to_numpy(dtype=np.intp),
+            classes=np.array(classes, dtype=str),
             samples=data.X.index.to_numpy(dtype=str),
             features=data.X.columns.to_numpy(dtype=str),
             nominal=nominal,
             levels=np.array([row + [""] * (widest - len(row)) for row in levels], dtype=str),
-            positive=None if data.positive is None else classes.tolist().index(data.positive),
+            positive=None if data.positive is None else classes.index(data.positive),
             groups=groups,
             batch=batch,
             annotation=annotation,
+            transform=data.transform,
         )
 
     def save(self, path: str | Path) -> None:
+        arrays = vars(self) | {"transform": json.dumps(self.transform)}
         with atomic_path(path) as scratch:
-            np.savez(scratch, **{name: value for name, value in vars(self).items() if value is not None})
+            np.savez(scratch, **{name: value for name, value in arrays.items() if value is not None})
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         with np.load(path) as stored:
-            return cls(**{name: value if value.ndim else value.item() for name, value in stored.items()})
+            arrays = {name: value if value.ndim else value.item() for name, value in stored.items()}
+        return cls(**arrays | {"transform": json.loads(arrays["transform"])})

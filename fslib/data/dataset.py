@@ -1,8 +1,11 @@
 """A data set as users hold it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
+
+from fslib.data.notes import Note
 
 
 @dataclass(frozen=True)
@@ -14,13 +17,21 @@ class Dataset:
     X : DataFrame
         Samples by features, after any per-sample transform. Nominal features are categorical columns.
     y : Series
-        Each sample's class, as text.
+        Each sample's class, as text. None only for a new cohort without labels.
     positive : str or None
         With two classes, the one that precision, F1 and the areas describe.
     groups, batch : Series or None
         Each sample's group (such as its patient) and batch.
     annotation : Series or None
         A symbol or description for each feature.
+    transform : dict
+        The per-sample transform that was applied, as plain data.
+    scale : str
+        The scale of the values before it, in words.
+    citation : str or None
+        Who produced the data.
+    notes : tuple of (level, text)
+        What reading found and mended.
     """
 
     X: pd.DataFrame
@@ -29,3 +40,7 @@ class Dataset:
     groups: pd.Series | None = None
     batch: pd.Series | None = None
     annotation: pd.Series | None = None
+    transform: dict[str, Any] = field(default_factory=dict)
+    scale: str = ""
+    citation: str | None = None
+    notes: tuple[Note, ...] = ()

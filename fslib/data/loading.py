@@ -1,32 +1,76 @@
-"""Reading a data set from the files that its keys name."""
+"""Reading a data set from Python."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
+from fslib.data.assembly import Model, assemble, read_files
 from fslib.data.dataset import Dataset
+from fslib.data.download import locate
+from fslib.data.notes import Notes, some
 from fslib.data.sources import resolve
-from fslib.data.spec import DatasetSpec
+from fslib.data.spec import DatasetSpec, Reading
+from fslib.data.transforms import Transform
+from fslib.errors import InputError
 from fslib.schema import parse
 
-
-def read_files(keys: Mapping[str, Any], files: Mapping[str, str | Path]) -> Dataset:
-    """Read a data set from resolved keys, given where each named file lies on disk."""
-    X = pd.read_csv(files[keys["path"]], sep="\t", index_col=0).astype(float)
-    if keys["samples"]:
-        y = pd.read_csv(files[keys["samples"]], sep="\t", index_col=0, dtype=str)[keys["label"]]
-        X = X.T.loc[y.index]
-    else:
-        y = X.pop(keys["label"]).astype(str)
-    return Dataset(np.log2(X) if keys["transform"] == "log2" else X, y, keys["positive"])
+__all__ = ["load_dataset", "locate_files", "read_dataset", "read_files", "read_new_cohort"]
 
 
-def read_dataset(path: str | Path, **keys: Any) -> Dataset:
-    return read_files(*resolve(parse(DatasetSpec, {"path": str(path), **keys}, "read_dataset")))  # type: ignore[arg-type]
+def load_dataset(name: str, **keys: Any) -> Dataset:
+    """A data set of the catalog. `keys` replace the entry's own.
+
+    >>> load_dataset("wine").X.shape
+    (178, 13)
+    """
+    return read_files(*locate_files(_parse({"catalog": name, **keys}, "load_dataset")))
 
 
-def load_dataset(name: str) -> Dataset:
-    return read_files(*resolve(DatasetSpec(catalog=name)))  # type: ignore[arg-type]
+def read_dataset(path: str | Path | None = None, **keys: Any) -> Dataset:
+    """Your own data, described by the same keys as in the config. Doubtful findings become warnings."""
+    data = read_files(*locate_files(_parse({"path": path or [], **keys}, "read_dataset")))
+    for note in data.notes:
+        if note.level == "warning":
+            warnings.warn(note.text, stacklevel=2)
+    return data
+
+
+def read_new_cohort(
+    path: str | Path, *, transform: Mapping[str, Any], features: Sequence[str], **keys: Any
+) -> Dataset:
+    """The `features` of samples to predict, after a model's `transform`. Labels are optional."""
+    resolved, files = locate_files(_parse({"path": path, **keys}, "new cohort"))
+    notes = Notes()
+    data = assemble(Reading.model_validate(resolved), files, notes, Model(Transform(**transform), features))
+    if data and (absent := [name for name in features if name not in data.X.columns]):
+        notes.error(
+            f"{path}: lacks features that the model needs: {some(absent, 50)}. Add them under these names."
+        )
+    notes.stop_on_errors()
+    assert data is not None
+    kept = list(features)
+    return replace(
+        data, X=data.X[kept], annotation=None if data.annotation is None else data.annotation[kept]
+    )
+
+
+def locate_files(spec: DatasetSpec) -> tuple[dict[str, Any], dict[str, Path]]:
+    """The arguments of `read_files`, after any download."""
+    keys, sources = resolve(spec)
+    return keys, {name: locate(source) for name, source in sources.items()}
+
+
+def _parse(keys: dict[str, Any], subject: str) -> DatasetSpec:
+    if "preprocess" in keys:
+        raise InputError(
+            f"{subject}: `preprocess` is fitted on each training part, so it belongs in a study."
+        )
+    return parse(DatasetSpec, {key: _plain(value) for key, value in keys.items()}, subject)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Path) else value

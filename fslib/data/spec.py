@@ -1,10 +1,22 @@
-"""The keys that describe a data set, in the config and in `read_dataset`."""
+"""The keys that describe a data set, in the config, in `read_dataset` and on the command line."""
 
-from typing import Annotated, Literal, Self
+import codecs
+import re
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from fslib.schema import Section
+
+
+def _listed(given: Any) -> Any:
+    return [given] if isinstance(given, str | int | float) else given
+
+
+# YAML reads a bare yes, no, true or false as a boolean.
+Text = Annotated[str, BeforeValidator(lambda given: str(given).lower() if isinstance(given, bool) else given)]
+Names = Annotated[list[Text], BeforeValidator(_listed)]
+Format = Literal["text", "workbook", "geo", "gct", "arff", "matlab", "r", "parquet"]
 
 
 class Preprocess(Section):
@@ -17,17 +29,95 @@ class Preprocess(Section):
     scale: Literal["none", "minmax", "zscore"] = "none"
 
 
-class DatasetSpec(Section):
-    catalog: str | None = None
-    path: str | None = None
+class Reading(Section):
+    """How to read a data set's files. `docs/data.md` describes each key."""
+
+    path: Names = []
     samples: str | None = None
-    label: str | None = None
-    positive: str | None = None
-    transform: Literal["none", "log2"] = "none"
+    annotation: str | None = None
+    annotation_column: str | None = None
+    citation: str | None = None
+
+    label: Text | None = None
+    classes: dict[Text, Names] | None = None
+    positive: Text | None = None
+    id: Text | None = None
+    group: Text | None = None
+    group_pattern: str | None = None
+    batch: Text | None = None
+    drop: Names = []
+    nominal: Literal["all"] | Names | None = None
+
+    transform: Literal["auto", "none", "log2", "log_cpm"] = "auto"
+    floor: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    ceiling: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    values: Literal["log", "linear", "counts"] | None = None
+
+    format: Format | None = None
+    samples_in: Literal["rows", "columns"] | None = None
+    sheet: Names = []
+    samples_sheet: str | None = None
+    matrix: str | None = None
+    feature_names: str | None = None
+    header: bool | list[Text] = True
+    skip: Annotated[int, Field(ge=0)] = 0
+    separator: Literal["\t", ",", ";", "|", " "] | None = None
+    decimal: Literal[".", ","] | None = None
+    missing: Names = []
+    encoding: str = "utf-8"
+
+    @field_validator("classes", mode="before")
+    @classmethod
+    def _keep_each_listed_class(cls, given: Any) -> Any:
+        given = _listed(given)
+        if isinstance(given, list | tuple) and all(isinstance(name, str | int | float) for name in given):
+            return {name: name for name in given}
+        return given
+
+    @field_validator("separator", mode="before")
+    @classmethod
+    def _spell_out_blanks(cls, given: Any) -> Any:
+        return {"tab": "\t", "\\t": "\t", "space": " "}.get(str(given), given)
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_an_encoding(cls, name: str) -> str:
+        try:
+            "a".encode(name)
+        except LookupError:
+            raise ValueError(f"{name!r} is not a text encoding; usual ones are cp1252 and utf-16") from None
+        return codecs.lookup(name).name
+
+    @field_validator("group_pattern")
+    @classmethod
+    def _is_a_pattern(cls, pattern: str | None) -> str | None:
+        try:
+            re.compile(pattern or "")
+        except re.error as error:
+            raise ValueError(f"not a regular expression: {error}") from None
+        return pattern
+
+
+class DatasetSpec(Reading):
+    """One entry under `datasets`. Keys given beside `catalog` replace that entry's own."""
+
+    catalog: str | None = None
+    geo: Annotated[str, Field(pattern=r"^GSE[0-9]{1,9}$")] | None = None
+    platform: Annotated[str, Field(pattern=r"^GPL[0-9]{1,9}$")] | None = None
     preprocess: Preprocess = Preprocess()
 
     @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        if (self.catalog is None) == (self.path is None):
-            raise ValueError("give either `catalog` or `path`")
+    def _keys_agree(self) -> Self:
+        if sum(map(bool, (self.catalog, self.path, self.geo))) != 1:
+            raise ValueError("give one of `catalog`, `path` and `geo`")
+        needs = {"platform": "geo"}
+        if not self.catalog:
+            needs |= {"group_pattern": "group", "annotation_column": "annotation"}
+        for key, needed in needs.items():
+            if getattr(self, key) and not getattr(self, needed):
+                raise ValueError(f"`{key}` needs `{needed}`")
+        if (self.floor or self.ceiling) and self.transform in ("none", "log_cpm"):
+            raise ValueError("`floor` and `ceiling` go with `transform: log2`")
+        if self.floor and self.ceiling and self.floor >= self.ceiling:
+            raise ValueError("`floor` must be below `ceiling`")
         return self

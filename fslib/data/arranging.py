@@ -1,0 +1,191 @@
+"""From a table that lies either way to samples, their fields and their features."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from fslib.data import features as feature_reading
+from fslib.data.features import ID_NAME, Features
+from fslib.data.matching import check_unique, find_link, join, side_with
+from fslib.data.notes import Notes, some
+from fslib.data.numbers import NumberReader
+from fslib.data.spec import Reading
+from fslib.data.table import Contents, Table, matches
+from fslib.errors import InputError, unknown_name
+
+_GENE_COLUMNS = re.compile(
+    r"(?i)chr(om(osome)?)?|start|end|strand|(gene|effective)?[ _.]?length|width|description"
+    r"|entrez[ _.]?(gene)?[ _.]?(id)?|gene[ _.]?id"
+)
+SYMBOL_COLUMN = re.compile(r"(?i).*symbol.*|(external[ _.])?gene[ _.]?name")
+
+
+@dataclass
+class Arranged:
+    source: str
+    samples: list[str]
+    fields: Table | None  # one row for each sample; None if the sheet does not match
+    features: Features
+
+
+def arrange(
+    contents: Contents, sheet: Table | None, keys: Reading, notes: Notes, expected: Collection[str] = ()
+) -> Arranged:
+    """`sheet` is a separate sample sheet. `expected` names features that the table should have."""
+    table, samples_in = contents.table, keys.samples_in or contents.samples_in
+    if len(table.names) < 2:
+        raise InputError(f"{table.source}: only one column was found. Give the `separator`.")
+    own_sheet = sheet is None and contents.sheet is not None
+    sheet = sheet or contents.sheet
+    if sheet is None:
+        named = expected or [keys.label or "class"]
+        samples_in = samples_in or side_with(named, table)
+        if samples_in == "columns" and (keys.label or keys.nominal or not expected):
+            table, samples_in = table.transposed(), "rows"
+        if samples_in == "columns":
+            return _by_columns(table, None, 0, keys, notes)
+        return _by_rows(table, None, None, 0, keys, notes)
+    link = find_link(table, sheet, samples_in, keys, own_sheet)
+    if link.in_matrix is None:
+        return _by_columns(table, sheet, link.in_sheet, keys, notes)
+    return _by_rows(table, link.in_matrix, sheet, link.in_sheet, keys, notes)
+
+
+def _by_columns(table: Table, sheet: Table | None, in_sheet: int, keys: Reading, notes: Notes) -> Arranged:
+    listed = set(sheet.text(in_sheet)) if sheet else set()
+    if table.names[0] in listed:
+        raise InputError(
+            f"{table.source}: the first column is a sample. Add a first column of feature names."
+        )
+    described = [
+        j for j in range(1, len(table.names)) if table.names[j] not in listed and _describes(table, j)
+    ]
+    if described:
+        notes.info(f"{table.source}: removed annotation columns: {some(table.names[j] for j in described)}.")
+    names = table.text(0)
+    dropped = _dropped([*table.names, *names, *listed], table.source, keys, notes)
+    columns = [j for j in range(1, len(table.names)) if j not in described and table.names[j] not in dropped]
+    roles = {names[j] for key in (keys.label, keys.group, keys.batch) if key for j in matches(key, names)}
+    if roles:
+        notes.info(f"{table.source}: rows named as a sample field are not features: {some(sorted(roles))}.")
+    unwanted = dropped | roles | feature_reading.counter_totals(names, table.source, notes)
+    if unwanted.intersection(names):
+        table = table.keep_rows([row for row, name in enumerate(names) if name not in unwanted])
+    samples = [table.names[j] for j in columns]
+    check_unique(samples, f"{table.source}, header", notes)
+    if keys.nominal:
+        turned = table.keep_columns([0, *columns]).transposed()
+        features = feature_reading.from_columns(turned, list(range(1, len(turned.names))), keys, notes)
+    else:
+        features = feature_reading.from_rows(table, columns, keys, notes)
+    for pattern in (re.compile("(?i)description"), SYMBOL_COLUMN):
+        for column in described:
+            if pattern.fullmatch(table.names[column]):
+                features.descriptions = table.text(column)
+    fields = sheet and join(samples, _without(sheet, in_sheet, dropped), in_sheet, table.source, notes)
+    return Arranged(table.source, samples, fields, features)
+
+
+def _by_rows(
+    table: Table, id_column: int | None, sheet: Table | None, in_sheet: int, keys: Reading, notes: Notes
+) -> Arranged:
+    roles = {table.find(name) for name in (keys.label, keys.group, keys.batch) if name}
+    if sheet is None and keys.id:
+        id_column = table.require("id", keys.id)
+    ids = _id_columns(table, roles | {id_column}, keys)
+    if id_column is None:
+        id_column = next((j for j in ids if len(set(table.text(j))) == len(table.lines)), None)
+    samples = (
+        [str(row + 1) for row in range(len(table.lines))] if id_column is None else table.text(id_column)
+    )
+    listed = sheet.text(in_sheet) if sheet else []
+    dropped = _dropped([*table.names, *samples, *listed], table.source, keys, notes)
+    for column in ids:
+        if table.names[column] and table.names[column] not in dropped:
+            repeats = len(set(table.text(column))) < len(samples) and not keys.group
+            (notes.warning if repeats else notes.info)(
+                f"{table.source}: column {table.names[column]!r} holds IDs or row numbers, so it is not a feature."
+                + (" Its values repeat: if they are patients, name it under `group`." if repeats else "")
+            )
+    if id_column is not None and (gone := (dropped - set(table.names)).intersection(samples)):
+        table = table.keep_rows([row for row, name in enumerate(samples) if name not in gone])
+        samples = table.text(id_column)
+    check_unique(samples, f"{table.source}, column {table.names[id_column or 0]!r}", notes)
+    unwanted = dropped | feature_reading.counter_totals(table.names, table.source, notes)
+    others = roles | {id_column, *ids}
+    columns = [j for j, name in enumerate(table.names) if j not in others and name not in unwanted]
+    features = feature_reading.from_columns(table, columns, keys, notes)
+    _warn_of_serial_numbers(features, table.source, notes)
+    if sheet is None:
+        return Arranged(table.source, samples, table, features)
+    fields = join(samples, _without(sheet, in_sheet, dropped), in_sheet, table.source, notes)
+    return Arranged(table.source, samples, fields, features)
+
+
+def _describes(table: Table, column: int) -> bool:
+    """Whether a column of a matrix is about its features rather than a sample."""
+    name = table.names[column]
+    if name in table.nominal or _GENE_COLUMNS.fullmatch(name) or SYMBOL_COLUMN.fullmatch(name):
+        return True
+    return _is_words(table, column)
+
+
+def _is_words(table: Table, column: int) -> bool:
+    values, words = NumberReader(table, [], Reading()).read(column)
+    if len(words) <= np.count_nonzero(~np.isnan(values)):
+        return False
+    return any(re.search(r"[^\W\deE]", cell) for cell in table.text(column)[: words[0] + 1][-1:])
+
+
+def _id_columns(table: Table, taken: set[int | None], keys: Reading) -> list[int]:
+    """Columns that name or count the samples."""
+    declared = keys.nominal if isinstance(keys.nominal, list) else []
+    height = len(table.lines)
+    found = []
+    for column, name in enumerate(table.names):
+        if column in taken or name in declared:
+            continue
+        # In a wide table of few samples, some gene may count upwards by chance.
+        may_count = (column == 0 and height > 3) or (
+            height >= 10 and min(column, len(table.names) - column) < 50
+        )
+        if (
+            (ID_NAME.fullmatch(name) and (name or column == 0))
+            or (may_count and feature_reading.is_row_number(table, column))
+            or (column == 0 and _is_words(table, 0) and len(set(table.text(0))) == height)
+        ):
+            found.append(column)
+    return found
+
+
+def _warn_of_serial_numbers(features: Features, source: str, notes: Notes) -> None:
+    if len(features.X) < 20 or not features.names:
+        return
+    whole = (np.round(features.X[:20]) == features.X[:20]).all(axis=0)
+    suspects = [
+        features.names[j]
+        for j in np.flatnonzero(whole)[:200]
+        if (np.diff(features.X[:, j]) > 0).all()
+        or (j == 0 and whole.mean() < 0.5 and len(set(features.X[:, j])) == len(features.X))
+    ]
+    if suspects:
+        notes.warning(
+            f"{source}: {some(suspects)} has a different whole number for each sample, as an ID would. If it is "
+            "one, name it under `id` or `drop`."
+        )
+
+
+def _dropped(known: list[str], source: str, keys: Reading, notes: Notes) -> set[str]:
+    dropped, exact = set(), set(known)
+    for name in keys.drop:
+        found = [name] if name in exact else [known[j] for j in matches(name, known)]
+        if not found:
+            notes.error(f"{source}: `drop`: {unknown_name('column or row', name, known[:200])}")
+        dropped.update(found)
+    return dropped
+
+
+def _without(sheet: Table, column: int, dropped: set[str]) -> Table:
+    return sheet.keep_rows([row for row, name in enumerate(sheet.text(column)) if name not in dropped])

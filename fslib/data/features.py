@@ -1,0 +1,172 @@
+"""Deciding which parts of a table are features, and reading their values."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fslib.arrays import Floats
+from fslib.data.notes import Notes, some
+from fslib.data.numbers import NumberReader
+from fslib.data.spec import Reading
+from fslib.data.table import Table, matches
+from fslib.errors import unknown_name
+
+ID_NAME = re.compile(
+    r"(?i)|unnamed: ?\d+|\.\.\.\d+|index|row[ _.]?(names?|number)?|no\.?|#|(.*[ _.-])?id"
+    r"|(sample|patient|subject|donor|specimen)s?[ _.-]?(id|name|number|no)?"
+)
+_COUNTER_TOTALS = re.compile(
+    r"(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)|(?i:(grand )?totals?:?|sum)"
+)
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = re.compile(rf"(?i)\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?/\d\d?/\d{{2,4}}")
+_FAULTS_SHOWN = 5
+
+
+@dataclass
+class Features:
+    X: Floats  # samples x features; nominal features hold level codes
+    names: list[str]
+    levels: dict[int, list[str]] = field(default_factory=dict)  # of each nominal column
+    descriptions: list[str] | None = None
+
+
+def from_columns(table: Table, columns: list[int], keys: Reading, notes: Notes) -> Features:
+    """Features that stand in columns, each sample in a row."""
+    reader = NumberReader(table, columns, keys)
+    declared = _declared_nominal(table.names, table, keys, notes)
+    X = np.empty((len(columns), len(table.lines)))
+    levels, faults, worded = {}, [], []
+    for position, column in enumerate(columns):
+        X[position], words = reader.read(column)
+        if column not in declared:
+            if not words:
+                continue
+            if not np.isnan(X[position]).all():
+                faults += [(row, column) for row in words]
+                continue
+        cells = ["" if cell in reader.missing else cell for cell in table.text(column)]
+        if not words:
+            cells = ["" if np.isnan(value) else f"{value:.15g}" for value in X[position]]
+        levels[position], X[position] = _encode(cells)
+        if column not in declared:
+            worded.append(table.names[column])
+            if len(levels[position]) > max(len(cells) / 2, 3) or _holds_numbers(levels[position]):
+                notes.error(
+                    f"{table.place(words[0], column)}: {cells[words[0]]!r} is not a number, and the column "
+                    "does not look like categories. Mend it, or list it under `drop`, `id` or `nominal`."
+                )
+    if worded:
+        notes.warning(
+            f"{table.source}: columns of words are taken as nominal features: {some(worded)}. List any that "
+            "are not measurements under `drop`."
+        )
+    _report_words(table, faults, notes)
+    _report_infinite(table, columns, X, notes)
+    return Features(X.T, [table.names[column] for column in columns], levels)
+
+
+def from_rows(table: Table, columns: list[int], keys: Reading, notes: Notes) -> Features:
+    """Features that stand in rows, named by the first column; `columns` are the samples."""
+    reader = NumberReader(table, columns, keys)
+    X = np.empty((len(columns), len(table.lines)))
+    faults = []
+    for position, column in enumerate(columns):
+        X[position], words = reader.read(column)
+        faults += [(row, column) for row in words]
+    _report_words(table, faults, notes)
+    _report_infinite(table, columns, X, notes)
+    return Features(X, table.text(0))
+
+
+def is_row_number(table: Table, column: int) -> bool:
+    cells = table.text(column)
+    if not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
+        return False
+    numbers = np.array(cells, dtype=np.int64)
+    return bool((np.diff(numbers if len(cells) < 10 else np.sort(numbers)) == 1).all())
+
+
+def counter_totals(names: list[str], source: str, notes: Notes) -> set[str]:
+    """The summary rows that read counters and spreadsheets add to a matrix."""
+    if totals := [name for name in names if _COUNTER_TOTALS.fullmatch(name)]:
+        notes.warning(f"{source}: removed {some(totals)}: these are totals, not features.")
+    return set(totals)
+
+
+def distinct_names(names: list[str], source: str, notes: Notes) -> list[str]:
+    """Names that tell all features apart: a second TP53 becomes TP53#2."""
+    if dates := [name for name in names if _DATE.fullmatch(name)]:
+        notes.warning(
+            f"{source}: a spreadsheet seems to have turned gene names into dates: {some(dates)}. They are kept "
+            "as they are. To restore them, export the table again with that column as text."
+        )
+    names = [name or "unnamed" for name in names]
+    taken = set(names)
+    if len(taken) == len(names):
+        return names
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name}#{seen[name]}" in taken:
+            seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name}#{seen[name]}")
+    repeated = [name for name, count in seen.items() if count > 1]
+    notes.info(
+        f"{source}: repeated feature names are kept apart as NAME, NAME#2 and so on: {some(repeated)}."
+    )
+    return distinct
+
+
+def _declared_nominal(names: list[str], table: Table, keys: Reading, notes: Notes) -> set[int]:
+    if keys.nominal == "all":
+        return set(range(len(names)))
+    if keys.nominal is None:
+        return {column for column, name in enumerate(names) if name in table.nominal}
+    declared = set()
+    for name in keys.nominal:
+        if not (found := matches(name, names)):
+            notes.error(f"{table.source}: `nominal`: {unknown_name('feature', name, names[:200])}")
+        declared.update(found)
+    return declared
+
+
+def _encode(cells: list[str]) -> tuple[list[str], list[float]]:
+    levels = sorted(set(cells) - {""}, key=lambda level: (level.casefold(), level))
+    codes = {level: float(code) for code, level in enumerate(levels)}
+    return levels, [codes.get(cell, np.nan) for cell in cells]
+
+
+def _holds_numbers(levels: list[str]) -> bool:
+    """Whether these are measurements with a unit, or with the other decimal mark."""
+    return all(re.fullmatch(r"\W?\d+([.,]\d+\s*\S*|\s*%)", level) for level in levels)
+
+
+def _report_words(table: Table, faults: list[tuple[int, int]], notes: Notes) -> None:
+    for row, column in sorted(faults)[:_FAULTS_SHOWN]:
+        word = table.text(column)[row]
+        fix = (
+            "give the `decimal` mark"
+            if re.fullmatch(r"[-+\d.,]*\d", word)
+            else "list the word under `missing`"
+        )
+        notes.error(
+            f"{table.place(row, column)}: {word[:80]!r} is not a number. Mend the cell, {fix}, or list the "
+            "feature under `drop` or `nominal`."
+        )
+    if len(faults) > _FAULTS_SHOWN:
+        notes.error(f"{table.source}: {len(faults) - _FAULTS_SHOWN:,} more cells are not numbers.")
+
+
+def _report_infinite(table: Table, columns: list[int], by_column: Floats, notes: Notes) -> None:
+    if (infinite := np.isinf(by_column)).any():
+        position, row = np.unravel_index(infinite.argmax(), infinite.shape)
+        notes.error(
+            f"{table.place(int(row), columns[position])}: an infinite value ({infinite.sum():,} in all), as the "
+            f"log of 0 gives. Give the values before the log, or list {table.text(columns[position])[row]!r} "
+            "under `missing`."
+        )

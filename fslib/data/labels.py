@@ -1,0 +1,153 @@
+"""Each sample's class, group and batch, from the fields that the keys name."""
+
+import json
+import re
+from collections import Counter, defaultdict
+
+from fslib.data.notes import Notes, some
+from fslib.data.numbers import MISSING
+from fslib.data.spec import Reading
+from fslib.data.table import Table
+from fslib.errors import InputError, unknown_name
+
+_NEGATIVE = re.compile(
+    r"(?i)0|-1|.*-|n|no|false|neg|wt|(.*\W)?(control|ctrl|normal|healthy|benign|negative|untreated|vehicle"
+    r"|placebo|wild.?type)s?(\W.*)?|(.*\W)?(non|not|no)[\W_].*"
+)
+_YAML_BOOLEANS = {"yes": "true", "no": "false"}
+
+
+def find_field(fields: Table, key: str, name: str | None) -> int:
+    """The field's column, or an error that lists the fields with their values."""
+    if name is not None and (column := fields.find(name)) is not None:
+        return column
+    fault = (
+        f"there is no field {name!r} for `{key}`" if name else f"`{key}` must name the field of the classes"
+    )
+    width = len(fields.names)
+    counts = {j: Counter(fields.text(j)) for j in range(width) if width <= 100 or min(j, width - j) < 10}
+    lines = []
+    for column in sorted(counts, key=lambda j: not 1 < len(counts[j]) <= max(len(fields.lines) / 2, 3))[:60]:
+        shown = ", ".join(f"{value[:60]!r} ({count})" for value, count in counts[column].most_common(5))
+        more = f", and {len(counts[column]) - 5} more values" if len(counts[column]) > 5 else ""
+        lines.append(f"  {fields.names[column]}: {shown}{more}")
+    nearest = unknown_name("field", name, fields.names[:200]).partition(". Did you mean")[2] if name else ""
+    advice = f"Did you mean{nearest} " if nearest else ""
+    if any(re.fullmatch(r"-?\d*[.,]\d+", name) for name in fields.names[:20]):
+        advice += "If the file has no header, set `header: false`; the columns are then V1, V2 and so on. "
+    raise InputError("\n".join([f"{fields.source}: {fault}. {advice}Choose from:", *lines]))
+
+
+def read_classes(fields: Table, column: int, keys: Reading, notes: Notes) -> list[str | None]:
+    """Each sample's class, or None for a sample that `classes` leaves out."""
+    labels = [" ".join(cell.split()) for cell in fields.text(column)]
+    place = f"{fields.source}, field {fields.names[column]!r}"
+    counts = Counter(labels)
+    stated = {label for members in (keys.classes or {}).values() for label in members}
+    wanted = {label.casefold() for label in stated}
+    meaning: dict[str, str] = {}
+    for spellings in _by_letters(counts):
+        if len(spellings) > 1 and not _are_one_word(spellings):
+            meaning |= {spelling: spelling for spelling in spellings}
+            if not keys.classes:
+                others = sorted(counts.keys() - spellings - {""})[:10]
+                merged = {spellings[0]: spellings} | {other: [other] for other in others}
+                notes.error(
+                    f"{place}: {some(spellings)} differ only in letter case, which may carry meaning. To keep them "
+                    f"apart, set `classes: {_yaml(spellings + others)}`. To merge them, `classes: {_yaml(merged)}`."
+                )
+        elif len(stated.intersection(spellings)) > 1:
+            meaning |= {spelling: spelling for spelling in spellings}
+        else:
+            meaning |= dict.fromkeys(spellings, spellings[0])
+            if len(spellings) > 1 and (not wanted or spellings[0].casefold() in wanted):
+                notes.info(f"{place}: merged {some(spellings)} into the class {spellings[0]!r}.")
+    if keys.classes:
+        return _keep([meaning[label] for label in labels], keys.classes, place, notes)
+    if "" in counts:
+        notes.error(
+            f"{fields.place(labels.index(''), column)}: no label ({counts['']} in all). Fill it in, or leave such "
+            f"samples out with `classes: {_yaml(sorted(set(meaning.values()) - {''})[:10])}`."
+        )
+    if doubtful := sorted(label for label in counts if label and label.upper() in map(str.upper, MISSING)):
+        notes.warning(
+            f"{place}: {some(doubtful)} is taken as a class. If it means unknown, list the others under `classes`."
+        )
+    return [meaning[label] or None for label in labels]
+
+
+def choose_positive(classes: list[str], stated: str | None, source: str) -> str | None:
+    """Of two classes: the stated one, the one that is no control, or the rarer. Row order plays no part."""
+    counts = Counter(classes)
+    if stated is not None:
+        if (found := _find_label(stated, list(counts))) is None:
+            raise InputError(f"{source}: `positive`: {unknown_name('class', stated, sorted(counts)[:20])}")
+        if len(counts) > 2:
+            raise InputError(
+                f"{source}: `positive` needs two classes, not {len(counts)}. Remove it, or set `classes`."
+            )
+        return found
+    if len(counts) != 2:
+        return None
+    return max(counts, key=lambda name: (not _NEGATIVE.fullmatch(name), -counts[name], name.casefold(), name))
+
+
+def read_units(fields: Table, key: str, name: str, rows: list[int], pattern: str | None = None) -> list[str]:
+    """The group or batch of each sample in `rows`. Spellings that differ in case are one."""
+    column = find_field(fields, key, name)
+    cells = fields.text(column)
+    units = []
+    for row in rows:
+        match = re.search(pattern or "(?s).+", cells[row])
+        if not (unit := match and match[min(match.re.groups, 1)]):
+            fault = f"{cells[row]!r} does not match `group_pattern`" if cells[row] else f"no {key}"
+            raise InputError(
+                f"{fields.place(row, column)}: {fault}. Mend it, or list the sample under `drop`."
+            )
+        units.append(unit)
+    usual = {spelling: spellings[0] for spellings in _by_letters(Counter(units)) for spelling in spellings}
+    return [usual[unit] for unit in units]
+
+
+def _by_letters(counts: Counter[str]) -> list[list[str]]:
+    """Spellings that differ only in letter case, the most frequent first."""
+    alike = defaultdict(list)
+    for label in sorted(counts, key=lambda label: (-counts[label], label.swapcase())):
+        alike[label.casefold()].append(label)
+    return list(alike.values())
+
+
+def _are_one_word(spellings: list[str]) -> bool:
+    """Tumour and TUMOUR are one word. AA and Aa, or AaBb and aabb, are codes."""
+    letters = [letter for letter in spellings[0].casefold() if letter.isalpha()]
+    words = [word for spelling in spellings for word in re.findall(r"[^\W\d_]+", spelling)]
+    usual = all(word.islower() or word.isupper() or word.istitle() for word in words)
+    return usual and (
+        (len(letters) > 3 and len(set(letters)) > 2) or spellings[0].casefold() in _YAML_BOOLEANS
+    )
+
+
+def _find_label(name: str, labels: list[str]) -> str | None:
+    if (name := " ".join(name.split())) in labels:
+        return name
+    folded = name.casefold()
+    found = [label for label in labels if folded in (label.casefold(), _YAML_BOOLEANS.get(label.casefold()))]
+    return found[0] if len(found) == 1 else None
+
+
+def _keep(labels: list[str], classes: dict[str, list[str]], place: str, notes: Notes) -> list[str | None]:
+    known = sorted(set(labels))
+    class_of: dict[str, str] = {}
+    for name, members in classes.items():
+        for member in members:
+            if (label := _find_label(member, known)) is None:
+                notes.error(f"{place}: `classes`: {unknown_name('label', member, known[:50])}")
+            elif class_of.setdefault(label, named := label if members == [name] else name) != named:
+                notes.error(f"{place}: `classes` puts {label!r} in two classes. Keep it in one.")
+    if left := [label for label in labels if label not in class_of]:
+        notes.info(f"{place}: `classes` leaves out {len(left)} samples, labelled {some(sorted(set(left)))}.")
+    return [class_of.get(label) for label in labels]
+
+
+def _yaml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,109 @@
+"""Finding which way a table lies, and joining it to its sample sheet by ID."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from fslib.data.notes import Notes, some
+from fslib.data.spec import Reading
+from fslib.data.table import Table, is_numeric
+
+
+class Link(NamedTuple):
+    """Where a matrix and a sheet keep their sample IDs."""
+
+    in_matrix: int | None  # a column, or None for the header
+    in_sheet: int
+
+
+def find_link(table: Table, sheet: Table, samples_in: str | None, keys: Reading, own_sheet: bool) -> Link:
+    """The pair of places that share the most IDs. Row numbers count only if nothing else matches."""
+    places: dict[int | None, list[str]] = {}
+    if samples_in != "rows":
+        places[None] = table.names
+    if samples_in != "columns":
+        named = [table.find(name) for name in [keys.id, *sheet.names[:50]] if name]
+        places |= {j: table.text(j) for j in [0, *named] if j is not None}
+    offered = [0] if own_sheet else [sheet.require("id", keys.id)] if keys.id else range(len(sheet.names))
+    spelt = {place: set(map(_loosely, ids)) - {""} for place, ids in places.items()}
+    scores = {}
+    for column in offered:
+        ids = sheet.text(column)
+        counting = ids in ([str(j + first) for j in range(len(ids))] for first in (0, 1))
+        loose, exact = set(map(_loosely, ids)), set(ids)
+        for place, found in spelt.items():
+            shared = len(loose & found)
+            weight = 0.5 if counting and not keys.id else 1
+            scores[Link(place, column)] = shared * weight, len(exact.intersection(places[place]))
+    return max(scores, key=scores.__getitem__)
+
+
+def join(samples: list[str], sheet: Table, column: int, source: str, notes: Notes) -> Table | None:
+    """The sheet's rows in the order of `samples`, or None after noting why there is no such order."""
+    ids = sheet.text(column)
+    rows = {name: row for row, name in enumerate(ids)}
+    unique = check_unique(ids, f"{sheet.source}, column {sheet.names[column]!r}", notes)
+    known = set(samples)
+    unlisted = [name for name in samples if name not in rows]
+    absent = [name for name in ids if name not in known]
+    if unlisted:
+        notes.error(
+            f"{source}: {sheet.source} has no row for {some(unlisted)}. Add them to its column "
+            f"{sheet.names[column]!r}, list them under `drop`, or name the column of IDs under `id`."
+        )
+    if absent:
+        notes.error(
+            f"{sheet.source}, column {sheet.names[column]!r}: {source} has no sample {some(absent)}. "
+            "Mend the IDs, or list them under `drop`."
+        )
+    if cause := _explain(unlisted, absent):
+        notes.error(f"{source}: {cause}")
+    return sheet.keep_rows([rows[name] for name in samples]) if unique and not (unlisted or absent) else None
+
+
+def check_unique(ids: list[str], place: str, notes: Notes) -> bool:
+    if repeated := [name for name, count in Counter(ids).items() if count > 1]:
+        notes.error(
+            f"{place}: repeated sample IDs: {some(repeated)}. Give each sample its own, and name what "
+            "replicates share under `group`."
+        )
+    return not repeated
+
+
+def side_with(names: Collection[str], table: Table) -> str | None:
+    """Where the samples are, if `names` are features or fields."""
+    wanted = {name.casefold() for name in names}
+    across = len(wanted.intersection(name.casefold() for name in table.names))
+    if across == len(wanted):
+        return "rows"
+    first = table.text(0) if len(wanted) > 1 or not is_numeric(table.columns[0]) else []
+    down = len(wanted.intersection(name.casefold() for name in first))
+    return "columns" if down > across else "rows" if across else None
+
+
+def _as_r_renames(name: str) -> str:
+    dotted = re.sub(r"[^\w.]", ".", name)
+    return dotted if re.match(r"[^\W\d_]|\.(?!\d)", name) else f"X{dotted}"
+
+
+def _loosely(name: str) -> str:
+    """What is left of an ID after R, a spreadsheet or a read counter has changed it."""
+    stem = re.sub(r"(?i)^.*/|\.(bam|sam|cel)(\.gz)?$", "", name)
+    return re.sub(r"[\W_]", "", _as_r_renames(stem.lstrip("0") or stem)).casefold()
+
+
+def _explain(unlisted: list[str], absent: list[str]) -> str | None:
+    for changed, originals in ((unlisted, absent), (absent, unlisted)):
+        renamed = {_as_r_renames(name): name for name in originals}
+        for name in changed:
+            if name in renamed:
+                return (
+                    f"R's renaming explains the mismatch: it turns {renamed[name]!r} into {name!r}. Read the "
+                    "table in R with check.names = FALSE and write it again, or use the same IDs in both files."
+                )
+    alike = {_loosely(name): name for name in absent}
+    for name in unlisted:
+        if _loosely(name) in alike:
+            return f"{name!r} looks like {alike[_loosely(name)]!r}, but IDs must match exactly. Spell them alike."
+    return None

@@ -1,0 +1,98 @@
+"""Turning columns of text into numbers, without guessing."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fslib.arrays import Floats
+from fslib.data.spec import Reading
+from fslib.data.table import Column, Table, is_numeric
+from fslib.errors import InputError
+
+MISSING = ("", "NA", "N/A", "NaN", "NULL", "?", "#N/A", "<NA>")
+NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_CELLS_SEEN = 100_000  # in search of the decimal mark
+_NOTHING = pa.scalar(None, pa.string())
+
+
+class NumberReader:
+    """Reads the given columns of a table with one decimal mark and one set of words for a missing value."""
+
+    def __init__(self, table: Table, columns: Sequence[int], keys: Reading) -> None:
+        self.table = table
+        self.missing = {
+            form(word) for word in (*MISSING, *keys.missing) for form in (str, str.lower, str.upper)
+        }
+        self._missing = pa.array(sorted(self.missing))
+        self._missing_numbers = _parse(pa.array(keys.missing, pa.string()))
+        self._mark = keys.decimal or _decimal_mark(table, columns)
+        # A lone "1,234" may be a mistyped decimal, so it counts as thousands only if the mark was stated.
+        mark, other = (r"\.", ",") if self._mark == "." else (",", r"\.")
+        tail = rf"({mark}\d*)?" if keys.decimal else rf"({mark}\d*|{other}\d{{3}})"
+        self._grouped = (
+            rf"^[-+]?[1-9]\d{{0,2}}(({other}\d{{3}})+{tail}|([ '\x{{a0}}\x{{202f}}]\d{{3}})+({mark}\d*)?)$"
+        )
+
+    def read(self, column: int) -> tuple[Floats, list[int]]:
+        """The column's numbers, NaN where it has none, and the rows that hold a word instead."""
+        cells = self.table.columns[column]
+        values, words = (cells.astype(float), []) if is_numeric(cells) else self._from_text(cells)
+        if len(self._missing_numbers):
+            values = np.where(np.isin(values, self._missing_numbers), np.nan, values)
+        return values, words
+
+    def _from_text(self, cells: Column) -> tuple[Floats, list[int]]:
+        # A failed cast is slow, so gaps are taken out first.
+        if (gaps := pc.is_in(cells, value_set=self._missing)).true_count:
+            cells = pc.if_else(gaps, _NOTHING, cells)
+        with suppress(pa.ArrowInvalid):
+            return _cast(self._with_points(cells)), []
+        cells = pc.replace_substring(pc.utf8_trim_whitespace(cells), "−", "-")
+        cells = pc.if_else(pc.is_in(cells, value_set=self._missing), _NOTHING, cells)
+        if (grouped := pc.match_substring_regex(cells, self._grouped)).true_count:
+            cells = pc.if_else(grouped, pc.replace_substring_regex(cells, rf"[^-+\d{self._mark}]", ""), cells)
+        values = _parse(self._with_points(cells))
+        return values, np.flatnonzero(np.isnan(values) & np.asarray(cells.is_valid())).tolist()
+
+    def _with_points(self, cells: Column) -> Column:
+        if self._mark == ".":
+            return cells
+        return pc.replace_substring(pc.replace_substring(cells, ".", "!"), ",", ".")
+
+
+def _cast(cells: Column) -> Floats:
+    return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _parse(cells: Column) -> Floats:
+    return _cast(pc.if_else(pc.match_substring_regex(cells, NUMBER), cells, _NOTHING))
+
+
+def _decimal_mark(table: Table, columns: Sequence[int]) -> str:
+    """The mark that most cells prove. "1,234" proves neither."""
+    written = [column for column in columns if not is_numeric(table.columns[column])][:1000]
+    if not written:
+        return "."
+    height = min(len(table.lines), _CELLS_SEEN // len(written))
+    cells = pc.utf8_trim_whitespace(pa.concat_arrays([table.columns[j][:height] for j in written]))
+    proofs, doubts = {}, {}
+    for mark, other in (".,", ",."):
+        doubts[mark] = pc.match_substring_regex(cells, rf"^[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$")
+        marked = pc.match_substring_regex(cells, rf"^[-+]?(\d+[{other}])*\d*[{mark}]\d+([eE][-+]?\d+)?$")
+        proofs[mark] = marked.true_count - doubts[mark].true_count
+    if any(proofs.values()):
+        return max(proofs, key=proofs.__getitem__)
+    # Thousands marks would leave the values below 1000 bare. Without such values, the marks are decimal.
+    bare = pc.match_substring_regex(cells, r"^[-+]?\d{1,3}$").true_count
+    semicolons = table.separator == ";"
+    for mark, doubtful in ((",", bare or not semicolons), (".", bare and semicolons)):
+        if doubts[mark].true_count and doubtful:
+            first = pc.index(doubts[mark], True).as_py()
+            raise InputError(
+                f"{table.place(first % height, written[first // height])}: {cells[first].as_py()!r} may have a "
+                'decimal mark or a thousands mark. Set `decimal: ","` or `decimal: "."`.'
+            )
+    return "," if doubts[","].true_count > doubts["."].true_count else "."

@@ -1,0 +1,157 @@
+"""Delimited text, parsed by Arrow."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from io import BytesIO, TextIOWrapper
+from itertools import islice
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.csv
+
+from fslib.data import limits
+from fslib.data.readers import layout
+from fslib.data.spec import Reading
+from fslib.data.table import Contents, Table
+from fslib.errors import InputError
+
+_SEPARATORS = "\t;,| "
+_ROWS_SEEN = 25
+_BLANK = re.compile(r'[\s,;|"]*$')
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def read_lines(content: bytes, source: str, keys: Reading) -> list[Line]:
+    """The lines that hold anything."""
+    encoding = "utf-8-sig" if keys.encoding == "utf-8" else keys.encoding
+    lines = []
+    try:
+        for number, text in enumerate(TextIOWrapper(BytesIO(content), encoding), 1):
+            if number > limits.MAX_SIDE:
+                limits.check_shape(source, number, 1)
+            if number > keys.skip and not _BLANK.match(text):
+                lines.append(Line(number, text.rstrip("\n")))
+    except UnicodeError:
+        raise InputError(
+            f"{source}: not {keys.encoding} text. Save it as UTF-8, or give its `encoding`, such as cp1252 or "
+            "utf-16. If it is not text, give its `format`."
+        ) from None
+    if not lines:
+        raise InputError(f"{source}: the file is empty. Export or download it again.")
+    if "\0" in lines[0].text:
+        raise InputError(
+            f"{source}: not {keys.encoding} text. Give its `encoding` (utf-16?) or its `format`."
+        )
+    return lines
+
+
+def read(content: bytes, source: str, keys: Reading) -> Contents:
+    lines = read_lines(content, source, keys)
+    start = next((position for position, line in enumerate(lines) if not _is_comment(line)), 0)
+    comment, lines = lines[start - 1] if start else None, lines[start:]
+    separator = keys.separator or _find_separator(lines[:_ROWS_SEEN], source)
+    if comment and keys.header is True:
+        comment = Line(comment.number, comment.text.lstrip("# "))
+        rows = [cells for _, cells in split([comment, lines[0]], separator, source)]
+        if len(rows) == 2 and layout.is_header(*rows):
+            lines.insert(0, comment)
+    if keys.header is True:
+        numbers, rows = zip(*islice(split(lines, separator, source), _ROWS_SEEN), strict=True)  # type: ignore[assignment]
+        first = numbers[layout.find_header(rows)]
+        lines = [line for line in lines if line.number >= first]
+    return Contents(parse(lines, separator, source, keys.header))
+
+
+def parse(lines: Sequence[Line], separator: str, source: str, header: bool | list[str] = True) -> Table:
+    """A table from its lines, the header first."""
+    lines = [lines[0], *(line for line in lines[1:] if separator in line.text or not _is_comment(line))]
+    limits.check_shape(source, len(lines), 1 if separator == " " else lines[0].text.count(separator) + 1)
+    top = list(islice(split(lines, separator, source), _ROWS_SEEN))
+    (number, cells), width = top[0], layout.usual_width([row for _, row in top])
+    if header is True:
+        if len(top) < 2:
+            raise InputError(f"{source}: a header and no rows. Export or download it again.")
+        lines = [line for line in lines if line.number >= top[1][0]]
+        while len(cells) > width and not cells[-1]:
+            cells.pop()
+        width = width if len(cells) == width - 1 else len(cells)
+    limits.check_shape(source, len(lines), width)
+    names = layout.column_names(source, number, header, cells, width)
+    columns = _columns(lines, separator, source, width)
+    numbers = [line.number for line in lines]
+    if len(columns[0]) != len(numbers):  # quoted cells span lines
+        numbers = [number for number, _ in split(lines, separator, source)]
+    table = Table(source, names + [""] * (width - len(names)), columns, numbers, separator=separator)
+    return layout.without_margins(layout.with_row_names(table) if len(names) < width else table)
+
+
+def split(lines: Sequence[Line], separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and cells. This is the slow way, for headers and messages."""
+    texts = (f"{line.text.strip() if separator == ' ' else line.text}\n" for line in lines)
+    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
+    position = 0
+    try:
+        for cells in reader:
+            yield lines[position].number, [cell.strip() for cell in cells]
+            position = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"{source}, line {lines[position].number}: a cell does not end. Close its quotation mark, "
+            "or give the `separator`."
+        ) from None
+
+
+def _is_comment(line: Line) -> bool:
+    return line.text.startswith(("#", '"#'))
+
+
+def _find_separator(lines: Sequence[Line], source: str) -> str:
+    """The first separator that divides most rows alike."""
+    limits.check_shape(source, 1, max(line.text.count(mark) for line in lines for mark in "\t;,|"))
+    lines = [Line(line.number, line.text[:100_000]) for line in lines]
+    shares = {}
+    for separator in _SEPARATORS:
+        rows = [next(split([line], separator, source))[1] for line in lines]
+        width = layout.usual_width(rows)
+        alike = [
+            len(row) > 1 and (len(row) in (width, width - 1) or len(line.text) == 100_000)
+            for row, line in zip(rows, lines, strict=True)
+        ]
+        # Titles come first, so later rows weigh more.
+        shares[separator] = sum(weight for weight, fits in enumerate(alike, 1) if fits)
+    best = max(shares.values())
+    return next(separator for separator, share in shares.items() if share >= 0.75 * best)
+
+
+def _columns(lines: Sequence[Line], separator: str, source: str, width: int) -> list[pa.Array]:
+    texts = [line.text for line in lines]
+    if separator == " " or f'{separator} "' in texts[0] or texts[0].startswith(' "'):
+        # Arrow knows neither runs of spaces nor padding before a quotation mark.
+        rows = (cells for _, cells in split(lines, separator, source))
+        texts = ['"' + f'"{separator}"'.join(cell.replace('"', '""') for cell in row) + '"' for row in rows]
+    content = "\n".join([*texts, ""]).encode()
+    names = list(map(str, range(width)))
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid as error:
+        ragged = [
+            (number, len(cells)) for number, cells in split(lines, separator, source) if len(cells) != width
+        ]
+        faults = [
+            f"{source}, line {number}: {count} cells where the table has {width}. Mend or delete the line, or "
+            "check the `separator` and the quotation marks."
+            for number, count in ragged[:5]
+        ]
+        more = [f"{source}: {len(ragged) - 5:,} more lines are ragged."] if len(ragged) > 5 else []
+        raise InputError("\n".join(faults + more) or f"{source}: {error}") from None
+    return [cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks() for cells in table.columns]

@@ -1,0 +1,63 @@
+"""Formats whose columns have types: Parquet and ARFF."""
+
+from io import BytesIO
+
+import arff
+import numpy as np
+import pandas as pd
+import pyarrow.parquet
+
+from fslib.data import limits
+from fslib.data.readers.delimited import read_lines
+from fslib.data.spec import Reading
+from fslib.data.table import Column, Contents, Table, texts
+from fslib.errors import InputError
+
+
+def read_parquet(content: bytes, source: str, keys: Reading) -> Contents:
+    file = pyarrow.parquet.ParquetFile(BytesIO(content))
+    sizes = file.metadata
+    limits.check_shape(source, sizes.num_rows, sizes.num_columns)
+    limits.check_bytes(source, sum(sizes.row_group(j).total_byte_size for j in range(sizes.num_row_groups)))
+    return Contents(from_frame(file.read(use_threads=False).to_pandas(use_threads=False), source))
+
+
+def read_arff(content: bytes, source: str, keys: Reading) -> Contents:
+    lines = read_lines(content, source, keys)
+    n_attributes = sum(line.text.lstrip()[:10].lower() == "@attribute" for line in lines)
+    limits.check_shape(source, len(lines) - n_attributes, n_attributes)
+    # liac-arff wants a space after each keyword, where the format allows a tab too.
+    spaced = [line.text.replace("\t", " ", 1) if line.text.startswith("@") else line.text for line in lines]
+    try:
+        loaded = arff.load(iter(spaced))
+    except arff.ArffException as error:
+        error.line = lines[min(error.line, len(lines)) - 1].number
+        raise InputError(f"{source}: {error} Mend that line.") from None
+    if not loaded["data"]:
+        raise InputError(f"{source}: no rows follow @data. Export or download it again.")
+    names = [name for name, _ in loaded["attributes"]]
+    columns = [
+        np.array(cells, dtype=float) if kind in ("NUMERIC", "REAL", "INTEGER") else texts(cells)
+        for (_, kind), cells in zip(loaded["attributes"], zip(*loaded["data"], strict=True), strict=True)
+    ]
+    nominal = frozenset(name for name, kind in loaded["attributes"] if isinstance(kind, list))
+    table = Table(source, names, columns, range(1, len(loaded["data"]) + 1), "row", nominal=nominal)
+    named = [name for name in names if name.casefold() == "class"]
+    return Contents(table, samples_in="rows", label=(named or names)[-1])
+
+
+def from_frame(frame: pd.DataFrame, source: str) -> Table:
+    names = [str(name).strip() for name in frame.columns]
+    columns = [_column(cells) for _, cells in frame.items()]
+    nominal = frozenset(name for name, kind in zip(names, frame.dtypes, strict=True) if kind == "category")
+    if not isinstance(frame.index, pd.RangeIndex):
+        names, columns = ["", *names], [texts(frame.index), *columns]
+    return Table(source, names, columns, range(1, len(frame) + 1), "row", nominal=nominal)
+
+
+def _column(cells: pd.Series) -> Column:
+    if cells.dtype.kind in "iuf":
+        return (
+            cells.to_numpy() if isinstance(cells.dtype, np.dtype) else cells.to_numpy(float, na_value=np.nan)
+        )
+    return texts(cells.astype(object).where(cells.notna(), None))

@@ -1,0 +1,111 @@
+"""Files of named variables: MATLAB and R data."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from io import BytesIO
+from math import prod
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from fslib.data import limits
+from fslib.data.notes import some
+from fslib.data.readers.frames import from_frame
+from fslib.data.spec import Reading
+from fslib.data.table import Contents, Table, as_text, from_fields, matches, texts
+from fslib.errors import InputError, unknown_name
+
+
+def read_matlab(content: bytes, source: str, keys: Reading) -> Contents:
+    import scipy.io
+    import scipy.sparse
+
+    if content.startswith(b"MATLAB 7.3"):
+        raise InputError(f"{source}: MATLAB's 7.3 format is not read. Save it with save(..., '-v7').")
+    limits.check_shape(
+        source, 1, 1 + sum(prod(shape) for _, shape, _ in scipy.io.whosmat(BytesIO(content))) // 100
+    )
+    loaded = scipy.io.loadmat(BytesIO(content), simplify_cells=True)
+    variables = {
+        name: value.toarray() if scipy.sparse.issparse(value) else value for name, value in _flattened(loaded)
+    }
+    return _arrange(variables, source, keys)
+
+
+def read_r(content: bytes, source: str, keys: Reading) -> Contents:
+    import rdata
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about R classes that have no Python form; they are passed over
+        parsed = rdata.parser.parse_data(content, extension=".rda" if content.startswith(b"RD") else ".rds")
+        loaded = rdata.conversion.convert(parsed)
+    return _arrange(dict(_flattened(loaded if isinstance(loaded, Mapping) else {"x": loaded})), source, keys)
+
+
+def _flattened(variables: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Members of lists and structs go by their own names, after the owner's if there are several owners."""
+    owners = sum(isinstance(value, Mapping) for value in variables.values())
+    alone = len([name for name in variables if not name.startswith("__")]) == owners == 1
+    for name, value in variables.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, prefix if alone else f"{prefix}{name}.")
+        elif hasattr(value, "shape"):
+            yield f"{prefix}{name}", value
+
+
+def _arrange(variables: dict[str, Any], source: str, keys: Reading) -> Contents:
+    """One matrix, and the vectors that are as long as it has samples."""
+    matrices = [name for name, value in variables.items() if len(value.shape) == 2 and min(value.shape) > 1]
+    if keys.matrix and keys.matrix not in matrices:
+        raise InputError(f"{source}: `matrix`: {unknown_name('matrix', keys.matrix, matrices)}")
+    if not matrices:
+        raise InputError(
+            f"{source}: holds no matrix or data frame. Save one; of an ExpressionSet, its exprs()."
+        )
+    if len(matrices) > 1 and not keys.matrix:
+        raise InputError(f"{source}: holds several tables: {some(matrices)}. Name one under `matrix`.")
+    matrix = variables[keys.matrix or matrices[0]]
+    limits.check_shape(source, *matrix.shape)
+    vectors = {name: value for name, value in variables.items() if name not in matrices and value.size > 1}
+    if keys.feature_names and keys.feature_names not in vectors:
+        raise InputError(
+            f"{source}: `feature_names`: {unknown_name('variable', keys.feature_names, vectors)}"
+        )
+    given_names = vectors.pop(keys.feature_names or "", None)
+    if isinstance(matrix, pd.DataFrame):
+        return Contents(from_frame(matrix, source))
+
+    labels = [list(vectors.values())[j] for j in matches(keys.label or "", list(vectors))]
+    lengths = {vector.size for vector in labels or vectors.values()}
+    fitting = [axis for axis in (0, 1) if matrix.shape[axis] in lengths]
+    if keys.samples_in:
+        fitting = [int(keys.samples_in == "columns")]
+    elif matrix.shape[0] == matrix.shape[1] and fitting:
+        raise InputError(f"{source}: the matrix is square. Set `samples_in` to rows or columns.")
+    axis = fitting[0] if fitting else 0
+    names = [_dimension_names(matrix, side, "S" if side == axis else "V") for side in (0, 1)]
+    if given_names is not None:
+        names[1 - axis] = _cells(given_names)
+        if given_names.size != matrix.shape[1 - axis]:
+            raise InputError(f"{source}: `feature_names` must have one name for each feature.")
+    values = np.asarray(matrix)
+    columns = list(values.T.astype(float)) if values.dtype.kind in "biuf" else list(map(texts, values.T))
+    table = Table(source, ["", *names[1]], [texts(names[0]), *columns], range(1, len(values) + 1), "row")
+    fields = {name: _cells(vector) for name, vector in vectors.items() if vector.size == matrix.shape[axis]}
+    if not fields:
+        return Contents(table)
+    sides: tuple[Literal["rows", "columns"], ...] = ("rows", "columns")
+    label = next(iter(fields)) if len(fields) == 1 else None
+    return Contents(table, from_fields(source, {"": names[axis], **fields}), sides[axis], label)
+
+
+def _dimension_names(matrix: Any, axis: int, prefix: str) -> list[str]:
+    if hasattr(matrix, "coords") and matrix.dims[axis] in matrix.coords:
+        return _cells(matrix.coords[matrix.dims[axis]])
+    return [f"{prefix}{number}" for number in range(1, matrix.shape[axis] + 1)]
+
+
+def _cells(vector: Any) -> list[str]:
+    cells = np.ma.asarray(vector).ravel().tolist()
+    return ["" if np.all(pd.isna(cell)) else as_text(cell) for cell in cells]

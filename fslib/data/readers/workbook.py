@@ -1,0 +1,69 @@
+"""Excel and OpenDocument workbooks, parsed by calamine."""
+
+import zipfile
+from dataclasses import replace
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from python_calamine import CalamineWorkbook
+
+from fslib.data import limits
+from fslib.data.readers import layout
+from fslib.data.spec import Reading
+from fslib.data.table import Column, Contents, Table, as_text, texts
+from fslib.errors import InputError, unknown_name
+
+
+def read(content: bytes, source: str, keys: Reading) -> Contents:
+    """The worksheets under `sheet`, side by side; by default, the only one that holds a table."""
+    if content.startswith(b"PK"):
+        with zipfile.ZipFile(BytesIO(content)) as archive:
+            limits.check_bytes(source, sum(member.file_size for member in archive.infolist()))
+    book = CalamineWorkbook.from_filelike(BytesIO(content))
+    for name in keys.sheet:
+        if name not in book.sheet_names:
+            raise InputError(f"{source}: {unknown_name('worksheet', name, book.sheet_names)}")
+    sheets = [book.get_sheet_by_name(name) for name in keys.sheet or book.sheet_names]
+    if not keys.sheet:
+        sheets = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets[:1]
+        if len(sheets) > 1:
+            raise InputError(
+                f"{source}: several worksheets hold tables: {', '.join(repr(sheet.name) for sheet in sheets)}. "
+                "Name the matrix's under `sheet`, and the sample sheet's under `samples_sheet`."
+            )
+    first, *others = tables = [_table(sheet, f"{source} [{sheet.name}]", keys) for sheet in sheets]
+    if any(other.lines != first.lines for other in others):
+        raise InputError(
+            f"{source}: worksheets under `sheet` go side by side, so they must fill the same rows."
+        )
+    names = [name for table in tables for name in table.names]
+    return Contents(
+        replace(first, names=names, columns=[cells for table in tables for cells in table.columns])
+    )
+
+
+def _table(sheet: Any, source: str, keys: Reading) -> Table:
+    limits.check_shape(source, sheet.total_height, sheet.total_width)
+    rows = {
+        number: row
+        for number, row in enumerate(sheet.to_python(skip_empty_area=False), 1)
+        if number > keys.skip and any(map(as_text, row))
+    }
+    numbers = list(rows)
+    while numbers and as_text(rows[numbers[0]][0]).startswith("#"):
+        numbers.pop(0)
+    if len(numbers) < 2:
+        raise InputError(f"{source}: the worksheet holds no table. Name another under `sheet`.")
+    top = [list(map(as_text, rows[number])) for number in numbers[:25]]
+    start = layout.find_header(top) if keys.header is True else 0
+    names = layout.column_names(source, numbers[start], keys.header, top[start], len(top[start]))
+    numbers = numbers[start + (keys.header is True) :]
+    columns = [_column(cells) for cells in zip(*(rows[number] for number in numbers), strict=True)]
+    table = layout.without_margins(Table(source, names, columns, numbers, "row"))
+    # A table that R wrote keeps its short header when a spreadsheet opens it.
+    return layout.with_row_names(table) if table.names[0] and not table.names[-1] else table
+
+
+def _column(cells: tuple[Any, ...]) -> Column:
+    return np.array(cells, dtype=float) if set(map(type, cells)) <= {float, int} else texts(cells)
