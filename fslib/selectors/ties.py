@@ -20,5 +20,12 @@ def best_first(scores: Floats, k: int | None = None) -> Ints:
     return order[np.lexsort((order, tier))][:k]
 
 
+def best(scores: Floats) -> int:
+    """The lowest index whose score ties with the highest."""
+    highest = scores.argmax()
+    top = float(scores[highest])
+    return int((scores[: highest + 1] >= top - TOLERANCE * min(max(abs(top), 1.0), 1e300)).argmax())
+
+
 def _slack(scores: Floats) -> Floats:
     return TOLERANCE * np.minimum(np.maximum(np.abs(scores), 1.0), 1e300)
