@@ -33,8 +33,26 @@ class Model(NamedTuple):
 
 def read_files(keys: Mapping[str, Any], files: Files) -> Dataset:
     """Read a data set from resolved keys, given where each named file lies on disk."""
+    return _read(keys, files, None)
+
+
+def read_new_files(
+    keys: Mapping[str, Any], files: Files, *, transform: Mapping[str, Any], features: Sequence[str]
+) -> Dataset:
+    """As `read_files`, for samples to predict: a model's `features` after its `transform`; labels are optional."""
+    data, kept = _read(keys, files, Model(Transform(**transform), features)), list(features)
+    if absent := [name for name in kept if name not in data.X.columns]:
+        raise InputError(
+            f"{keys['path'][0]}: lacks features that the model needs: {some(absent, 50)}. Add them under these names."
+        )
+    return replace(
+        data, X=data.X[kept], annotation=None if data.annotation is None else data.annotation[kept]
+    )
+
+
+def _read(keys: Mapping[str, Any], files: Files, model: Model | None) -> Dataset:
     notes = Notes()
-    data = assemble(Reading.model_validate(keys), files, notes)
+    data = assemble(Reading.model_validate(keys), files, notes, model)
     notes.stop_on_errors()
     assert data is not None
     return data

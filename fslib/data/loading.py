@@ -2,17 +2,14 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fslib.data.assembly import Model, assemble, read_files
+from fslib.data.assembly import read_files, read_new_files
 from fslib.data.dataset import Dataset
 from fslib.data.download import locate
-from fslib.data.notes import Notes, some
 from fslib.data.sources import resolve
-from fslib.data.spec import DatasetSpec, Reading
-from fslib.data.transforms import Transform
+from fslib.data.spec import DatasetSpec
 from fslib.errors import InputError
 from fslib.schema import parse
 
@@ -41,19 +38,8 @@ def read_new_cohort(
     path: str | Path, *, transform: Mapping[str, Any], features: Sequence[str], **keys: Any
 ) -> Dataset:
     """The `features` of samples to predict, after a model's `transform`. Labels are optional."""
-    resolved, files = locate_files(_parse({"path": path, **keys}, "new cohort"))
-    notes = Notes()
-    data = assemble(Reading.model_validate(resolved), files, notes, Model(Transform(**transform), features))
-    if data and (absent := [name for name in features if name not in data.X.columns]):
-        notes.error(
-            f"{path}: lacks features that the model needs: {some(absent, 50)}. Add them under these names."
-        )
-    notes.stop_on_errors()
-    assert data is not None
-    kept = list(features)
-    return replace(
-        data, X=data.X[kept], annotation=None if data.annotation is None else data.annotation[kept]
-    )
+    located = locate_files(_parse({"path": path, **keys}, "new cohort"))
+    return read_new_files(*located, transform=transform, features=features)
 
 
 def locate_files(spec: DatasetSpec) -> tuple[dict[str, Any], dict[str, Path]]:

@@ -105,11 +105,14 @@ class DatasetSpec(Reading):
     geo: Annotated[str, Field(pattern=r"^GSE[0-9]{1,9}$")] | None = None
     platform: Annotated[str, Field(pattern=r"^GPL[0-9]{1,9}$")] | None = None
     preprocess: Preprocess = Preprocess()
+    validation: "DatasetSpec | None" = None  # a second cohort, on which the signature is tested
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
         if sum(map(bool, (self.catalog, self.path, self.geo))) != 1:
             raise ValueError("give one of `catalog`, `path` and `geo`")
+        if self.validation and self.validation.model_fields_set & {"validation", "preprocess"}:
+            raise ValueError("`validation` takes neither `preprocess` nor a `validation` of its own")
         needs = {"platform": "geo"}
         if not self.catalog:
             needs |= {"group_pattern": "group", "annotation_column": "annotation"}

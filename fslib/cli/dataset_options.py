@@ -1,0 +1,65 @@
+"""A data set's keys as command-line options. The descriptions stand here so that `--help` loads no library."""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Collection
+from typing import Any
+
+from fslib.errors import InputError
+
+OPTIONS = {
+    "label": "the column or field that holds the classes",
+    "samples": "a sample sheet or CLS file",
+    "classes": "the labels to keep; NAME=LABEL merges labels into the class NAME",
+    "positive": "of two classes, the positive one",
+    "id": "the column of sample IDs",
+    "group": "the field of what samples share, such as a patient",
+    "group_pattern": "a regular expression for the part of that field to use",
+    "batch": "the field of batches",
+    "drop": "columns, features or samples to leave out",
+    "nominal": "features that are categories, or `all`",
+    "annotation": "a table of feature names and gene symbols",
+    "annotation_column": "its column of symbols",
+    "transform": "auto (default), none, log2 or log_cpm",
+    "floor": "before log2, raise lower values to this",
+    "ceiling": "before log2, cut higher values to this",
+    "values": "log, linear or counts, if the scale is misjudged",
+    "format": "text, workbook, geo, gct, arff, matlab, r or parquet",
+    "samples_in": "rows or columns",
+    "sheet": "the matrix's worksheet",
+    "samples_sheet": "the sample sheet's worksheet",
+    "matrix": "the matrix's variable in a MATLAB or R file",
+    "feature_names": "the variable of feature names",
+    "header": "false if there is none, or the names of the columns",
+    "skip": "the number of lines to pass over at the top",
+    "separator": "tab, space, or one of , ; |",
+    "decimal": "the decimal mark",
+    "missing": "further words for a missing value",
+    "encoding": "the text encoding (default utf-8)",
+}
+_LISTS = ("classes", "drop", "nominal", "sheet", "header", "missing")
+_WORDS = {("nominal", "all"): "all", ("header", "false"): False, ("header", "true"): True}
+
+
+def add_dataset_options(parser: ArgumentParser, leave_out: Collection[str] = ()) -> None:
+    group = parser.add_argument_group("reading the data")
+    for key, text in OPTIONS.items():
+        if key not in leave_out:
+            several: dict[str, Any] = {"nargs": "+", "action": "extend"} if key in _LISTS else {}
+            group.add_argument(f"--{key.replace('_', '-')}", default=SUPPRESS, help=text, **several)
+
+
+def dataset_keys(arguments: Namespace) -> dict[str, Any]:
+    """The keys that were given, as `read_dataset` takes them."""
+    keys = {key: value for key, value in vars(arguments).items() if key in OPTIONS}
+    for (key, word), meaning in _WORDS.items():
+        if keys.get(key) == [word]:
+            keys[key] = meaning
+    if "classes" in keys:
+        merged: dict[str, list[str]] = {}
+        for entry in keys["classes"]:
+            name, equals, label = entry.partition("=")
+            if not name:
+                raise InputError(f"--classes: write {entry!r} as LABEL or NAME=LABEL.")
+            merged.setdefault(name, []).append(label if equals else name)
+        keys["classes"] = merged
+    return keys

@@ -1,0 +1,159 @@
+"""Faults of a study's design that show in its data: in the classes, groups, batches, samples and features."""
+
+import json
+from collections import defaultdict
+
+import numpy as np
+
+from fslib.arrays import Floats, Ints
+from fslib.data.cohort import Cohort
+from fslib.data.notes import Notes, some
+
+_NEAR = 0.35  # of the median distance between samples
+_FEW_SAMPLES = 20
+_MANY_FEATURES = 20
+
+
+def check_classes(cohort: Cohort, source: str, notes: Notes) -> None:
+    """What any selection needs of the labels."""
+    if len(cohort.classes) < 2:
+        notes.error(
+            f"{source}: every sample is in class {some(cohort.classes)}. Check `label` and `classes`."
+        )
+        return
+    if len(cohort.classes) > max(len(cohort.y) / 2, 10):
+        notes.error(
+            f"{source}: {len(cohort.y)} samples have {len(cohort.classes)} different labels, such as "
+            f"{some(cohort.classes, 3)}. Name a field of classes under `label`, or merge labels under `classes`."
+        )
+        return
+    units = np.arange(len(cohort.y)) if cohort.groups is None else cohort.groups
+    unit = "sample" if cohort.groups is None else "group"
+    sizes = np.array([len(np.unique(units[cohort.y == code])) for code in range(len(cohort.classes))])
+    if (sizes == 1).any():
+        kept = json.dumps(cohort.classes[sizes > 1].tolist(), ensure_ascii=False)
+        fix = f"Keep the others with `classes: {kept}`" if (sizes > 1).sum() > 1 else f"Add {unit}s"
+        notes.error(
+            f"{source}: only one {unit} is in class {some(cohort.classes[sizes == 1])}, so no split has that "
+            f"class on both sides. {fix}, or merge classes, as in `classes: {{a: [a1, a2], b: b}}`."
+        )
+    if (sizes == 2).any():
+        notes.warning(
+            f"{source}: only two {unit}s are in class {some(cohort.classes[sizes == 2])}. Some test parts will "
+            "lack it, and their metrics show as undefined. To leave it out, list the others under `classes`."
+        )
+    if cohort.batch is not None:
+        _check_batches(cohort.y, np.unique(cohort.batch, return_inverse=True)[1], source, notes)
+
+
+def check_samples(cohort: Cohort, products: Floats | None, source: str, notes: Notes) -> None:
+    """`products` holds the inner products of the standardized samples, where those were taken."""
+    n_units = len(cohort.y) if cohort.groups is None else len(np.unique(cohort.groups))
+    if n_units < _FEW_SAMPLES:
+        notes.warning(
+            f"{source}: {n_units} independent samples are too few for held-out accuracy or stability to mean "
+            "much. Treat any selection as a lead to confirm."
+        )
+    if cohort.groups is not None and n_units == len(cohort.y):
+        notes.warning(
+            f"{source}: every sample has a `group` of its own, so it keeps none together. If the field names "
+            "samples, as in P1A and P1B, give the part that they share as `group_pattern`, such as P[0-9]+."
+        )
+    gaps = np.isnan(cohort.X).mean(axis=1)
+    if (gaps == 1).any() and cohort.X.shape[1] >= _MANY_FEATURES:
+        notes.error(
+            f"{source}: sample {some(cohort.samples[gaps == 1])} has no values. List it under `drop`."
+        )
+    elif (gaps > 0.5).any():
+        notes.warning(
+            f"{source}: over half the values are missing in sample {some(cohort.samples[gaps > 0.5])}."
+        )
+
+    pairs = (
+        _identical(cohort.X)
+        if products is None or cohort.X.shape[1] < _MANY_FEATURES
+        else _near(products, cohort.X.shape[1])
+    )
+    if cohort.groups is not None:
+        pairs = pairs[cohort.groups[pairs[:, 0]] != cohort.groups[pairs[:, 1]]]
+    if len(pairs):
+        shown = some((" and ".join(cohort.samples[pair]) for pair in pairs[:3]), 3)
+        # With few features, unrelated samples may well be equal.
+        (notes.warning if cohort.X.shape[1] >= _MANY_FEATURES else notes.info)(
+            f"{source}: {len(np.unique(pairs))} samples are duplicates or near duplicates, such as {shown}. On "
+            "both sides of a split, replicates inflate accuracy. If they share a patient, name it under `group`."
+        )
+
+
+def check_features(cohort: Cohort, source: str, notes: Notes) -> None:
+    X = cohort.X
+    if gaps := int(np.isnan(X).sum()):
+        notes.info(
+            f"{source}: {gaps:,} missing values ({gaps / X.size:.2%}) are imputed from each training part."
+        )
+    varying = np.fmax.reduce(X, axis=0) > np.fmin.reduce(X, axis=0)
+    if not varying.any():
+        notes.error(f"{source}: no feature varies between samples. Check that this is the right matrix.")
+    elif not varying.all():
+        notes.info(
+            f"{source}: constant or empty features are ranked last: {some(cohort.features[~varying], 5)}."
+        )
+    copies = _identical(X.T)[:, 1]
+    if len(copies := copies[varying[copies]]):
+        notes.info(
+            f"{source}: features that repeat an earlier one exactly: {some(cohort.features[copies], 5)}."
+        )
+    if len(cohort.y) >= _FEW_SAMPLES and len(echoes := _label_echoes(X, cohort.y, varying)):
+        notes.warning(
+            f"{source}: {some(cohort.features[echoes])} takes one value in each class, as a copy of the label "
+            "would. If it is not a measurement, list it under `drop`."
+        )
+
+
+def _check_batches(y: Ints, batch: Ints, source: str, notes: Notes) -> None:
+    counts = np.zeros((batch.max() + 1, y.max() + 1))
+    np.add.at(counts, (batch, y), 1)
+    if ((counts > 0).sum(axis=1) == 1).all():
+        notes.error(
+            f"{source}: each `batch` holds one class only, so class and batch cannot be told apart. Add samples "
+            "so that batches mix classes, or check that `batch` names the right field."
+        )
+        return
+    # Cramér's V, with Bergsma's (2013) correction for tables of few samples.
+    n, free = len(y), np.array(counts.shape) - 1
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / n
+    excess = ((counts - expected) ** 2 / expected).sum() / n - free.prod() / (n - 1)
+    room = (free - free**2 / (n - 1)).min()
+    association = np.sqrt(max(excess, 0) / room) if room > 0 else 0.0
+    text = f"{source}: batch and class have an association of {association:.2f} (Cramér's V, from 0 to 1)."
+    if association >= 0.5:
+        notes.warning(f"{text} Selected features may reflect the batch. Confirm them within one batch.")
+    else:
+        notes.info(text)
+
+
+def _identical(rows: Floats) -> Ints:
+    """Pairs of an earliest row and a later one equal to it."""
+    alike = defaultdict(list)
+    for position, row in enumerate(np.ascontiguousarray(rows)):
+        alike[hash(row.tobytes())].append(position)
+    pairs = [(first, other) for first, *others in alike.values() for other in others]
+    return np.array(pairs, dtype=np.intp).reshape(-1, 2)
+
+
+def _near(products: Floats, n_features: int) -> Ints:
+    """The fewer the features, the nearer unrelated samples come by chance."""
+    limit = _NEAR * min(1, np.sqrt(n_features / 200))
+    squares = np.diag(products)
+    first, second = np.triu_indices(len(squares), 1)
+    distances = squares[first] + squares[second] - 2 * products[first, second]
+    near = distances <= limit**2 * np.median(distances) if len(distances) else []
+    return np.column_stack([first[near], second[near]])
+
+
+def _label_echoes(X: Floats, y: Ints, varying: np.ndarray) -> Ints:
+    candidates = np.flatnonzero(varying)
+    for code in range(y.max() + 1):
+        values = X[np.ix_(y == code, candidates)]
+        candidates = candidates[~(np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0))]
+    return candidates

@@ -1,0 +1,88 @@
+"""Reading and checking one data set, and the summary that `fslib check` and the report show."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh
+
+from fslib.arrays import Floats
+from fslib.data.assembly import Files, assemble
+from fslib.data.checks import check_classes, check_features, check_samples
+from fslib.data.cohort import Cohort
+from fslib.data.dataset import Dataset
+from fslib.data.notes import Notes
+from fslib.data.spec import Reading
+from fslib.data.transforms import Transform
+from fslib.encoding import fill_gaps, fill_values
+from fslib.preprocessing import scaling
+
+MOST_COMPARED = 2000  # samples; comparing each with each is quadratic
+
+
+class Examined(NamedTuple):
+    cohort: Cohort
+    findings: dict[str, Any]
+
+
+def examine(keys: Mapping[str, Any], files: Files, notes: Notes) -> Examined | None:
+    """Read and check a data set. Every fault is in `notes`; None means that it could not be read."""
+    reading = Reading.model_validate(keys)
+    if (data := assemble(reading, files, notes)) is None:
+        return None
+    cohort, source = Cohort.from_dataset(data), " + ".join(reading.path)
+    shown = np.linspace(0, len(cohort.y) - 1, min(len(cohort.y), MOST_COMPARED)).astype(int)
+    products = _standardized_products(cohort, shown)
+    check_classes(cohort, reading.samples or source, notes)
+    check_samples(cohort, products if len(shown) == len(cohort.y) else None, source, notes)
+    check_features(cohort, source, notes)
+    findings = _summary(data, cohort) | {"notes": [note._asdict() for note in notes]}
+    return Examined(cohort, findings | {"pca": _principal_components(cohort, shown, products)})
+
+
+def _summary(data: Dataset, cohort: Cohort) -> dict[str, Any]:
+    return {
+        "citation": data.citation,
+        "n_samples": len(cohort.samples),
+        "n_features": len(cohort.features),
+        "n_nominal": int(cohort.nominal.sum()),
+        "classes": dict(zip(cohort.classes.tolist(), np.bincount(cohort.y).tolist(), strict=True)),
+        "positive": data.positive,
+        "n_groups": None if cohort.groups is None else len(np.unique(cohort.groups)),
+        "batches": None if cohort.batch is None else dict(sorted(Counter(cohort.batch.tolist()).items())),
+        "n_missing": int(np.isnan(cohort.X).sum()),
+        "scale": data.scale,
+        "transform": Transform(**data.transform).describe(),
+    }
+
+
+def _standardized_products(cohort: Cohort, rows: np.ndarray) -> Floats:
+    """For looking at the data only: no result depends on this use of all samples."""
+    X = cohort.X[rows]
+    X[np.isinf(X)] = np.nan
+    if np.isnan(X).any():
+        X = fill_gaps(X, fill_values(X, cohort.nominal))
+    if len(X) < 2:
+        return np.zeros((1, 1))
+    X /= np.maximum(np.abs(X).max(axis=0), np.finfo(float).tiny)  # squares of extreme units would overflow
+    offset, spread = scaling(X, "zscore")
+    X -= offset
+    X /= spread
+    return X @ X.T
+
+
+def _principal_components(cohort: Cohort, rows: np.ndarray, products: Floats) -> dict[str, Any] | None:
+    if min(cohort.X.shape) < 2 or not np.trace(products):
+        return None
+    variances, axes = eigh(products, subset_by_index=[len(rows) - 2, len(rows) - 1])
+    variances = np.maximum(variances, 0)
+    scores = axes * np.sqrt(variances) * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])
+    return {
+        "explained": (variances[::-1] / np.trace(products)).round(6).tolist(),
+        "samples": cohort.samples[rows].tolist(),
+        "x": scores[:, 1].round(4).tolist(),
+        "y": scores[:, 0].round(4).tolist(),
+        "class": cohort.classes[cohort.y[rows]].tolist(),
+        "batch": None if cohort.batch is None else cohort.batch[rows].tolist(),
+    }
