@@ -1,0 +1,1 @@
+"""A short list of features, its honest score, a verdict on it, and a model to use on new samples."""

@@ -1,0 +1,47 @@
+"""From a fitted signature to its frozen model."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from fslib.arrays import Ints
+from fslib.data.cohort import Cohort
+from fslib.signature.model import Evidence, Model, StoredClassifier, StoredPreprocessing
+from fslib.signature.procedure import TrainingPart
+
+
+def freeze(
+    cohort: Cohort, whole: TrainingPart, columns: Ints, evidence: Evidence, transform: Mapping[str, Any]
+) -> Model:
+    """Train the evidence's classifier on these columns of `whole`, and keep only what prediction needs."""
+    fitted, classifier = whole.preprocessing, whole.train(evidence.classifier, columns)
+    chosen = fitted.kept[columns]
+    inputs = chosen if fitted.reference is None else np.union1d(chosen, np.flatnonzero(fitted.numeric))
+    levels = dict(zip(np.flatnonzero(cohort.nominal), cohort.levels.tolist(), strict=True))
+    return Model(
+        classes=cohort.classes.tolist(),
+        positive=None if cohort.positive is None else str(cohort.classes[cohort.positive]),
+        features=cohort.features[chosen].tolist(),
+        evidence=evidence,
+        transform=dict(transform),
+        preprocessing=StoredPreprocessing(
+            inputs=cohort.features[inputs].tolist(),
+            fill=fitted.fill[inputs].tolist(),
+            levels={
+                str(cohort.features[column]): [level for level in levels[column] if level]
+                for column in inputs[cohort.nominal[inputs]]
+            },
+            reference=None if fitted.reference is None else fitted.reference.tolist(),
+            offset=fitted.offset[columns].tolist(),
+            spread=fitted.spread[columns].tolist(),
+        ),
+        classifier=StoredClassifier(
+            source=classifier.source.tolist(),
+            level=[None if np.isnan(level) else level for level in classifier.level.tolist()],
+            offset=classifier.offset.tolist(),
+            spread=classifier.spread.tolist(),
+            predictor=classifier.predictor,
+            arrays={name: values.tolist() for name, values in classifier.arrays.items()},
+        ),
+    )

@@ -1,0 +1,202 @@
+"""The frozen model: plain, versioned JSON that holds all it needs to classify a new sample."""
+
+import json
+from collections import Counter
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, FiniteFloat, NonNegativeInt, model_validator
+
+from fslib.arrays import Floats
+from fslib.atomic import write_text
+from fslib.errors import InputError
+from fslib.preprocessing import Preprocessing
+from fslib.schema import Section, parse
+from fslib.signature.classifier import Classifier
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT = "fslib-signature"
+VERSION = 1
+
+Spread = Annotated[FiniteFloat, Field(gt=0)]
+
+
+class StoredPreprocessing(Section):
+    """Imputation, quantile normalization and scaling. Only quantiles need inputs beyond the signature."""
+
+    inputs: list[str]
+    fill: list[FiniteFloat]  # one per input
+    levels: dict[str, list[str]]  # of each nominal input, by code
+    reference: list[FiniteFloat] | None
+    offset: list[FiniteFloat]  # one per feature of the signature
+    spread: list[Spread]
+
+
+class StoredClassifier(Section):
+    """The fields of `Classifier`. A numeric column has no level."""
+
+    source: list[NonNegativeInt]
+    level: list[FiniteFloat | None]
+    offset: list[FiniteFloat]
+    spread: list[Spread]
+    predictor: str
+    arrays: dict[str, Any]
+
+
+class Evidence(Section):
+    """How the model was chosen and what it is worth. Predictions do not depend on it."""
+
+    method: str
+    classifier: str
+    samples: int
+    balanced_accuracy: float
+    p_value: float
+    reliable: bool
+    reason: str
+
+
+class Model(Section):
+    """A signature with its preprocessing and classifier. Opening one runs no code from the file.
+
+    Attributes
+    ----------
+    classes, features : list of str
+    positive : str or None
+        With two classes, the one that precision, F1 and the areas describe.
+    transform : dict
+        What the reader did to each training sample, such as taking logs. `predict` expects it done.
+    """
+
+    format: Literal["fslib-signature"] = "fslib-signature"
+    version: Literal[1] = 1
+    classes: Annotated[list[str], Field(min_length=2)]
+    positive: str | None
+    features: list[str]
+    evidence: Evidence
+    transform: dict[str, Any]
+    preprocessing: StoredPreprocessing
+    classifier: StoredClassifier
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        try:
+            stored = json.loads(Path(path).read_text(encoding="utf-8"))
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"{path}: cannot be read as a model ({error}). Give a signature's model.json."
+            ) from None
+        if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+            raise InputError(f"{path}: this is not an fslib model. Give a signature's model.json.")
+        if stored.get("version") != VERSION:
+            raise InputError(
+                f"{path}: the model has format version {stored.get('version')!r}, "
+                f"and this fslib reads version {VERSION}. Upgrade fslib."
+            )
+        return parse(cls, stored, str(path))
+
+    def save(self, path: str | Path) -> None:
+        write_text(path, json.dumps(self.model_dump(), indent=1, allow_nan=False) + "\n")
+
+    def predict(self, X: "pd.DataFrame") -> "pd.DataFrame":
+        """Each row's class, its probability for each class, and how many of the signature's values it lacks.
+
+        Columns are matched by name. Gaps, and levels never seen in training, take the training fill value.
+        """
+        import pandas as pd
+
+        values = self._inputs(X)
+        imputed = np.isnan(values[:, self._preprocessing.kept]).sum(axis=1)
+        if self.features and len(empty := X.index[imputed == len(self.features)]):
+            raise InputError(
+                f"No feature of the signature has a value in {_listed(empty)}. Leave those samples out."
+            )
+        chances = self._classifier.probabilities(self._preprocessing.apply(values))
+        columns = {f"probability_{name}": chances[:, code] for code, name in enumerate(self.classes)}
+        predicted = np.array(self.classes)[chances.argmax(axis=1)]
+        return pd.DataFrame(
+            {"predicted": predicted, **columns, "imputed": imputed}, index=X.index.rename("sample")
+        )
+
+    def _inputs(self, X: "pd.DataFrame") -> Floats:
+        stored, names = self.preprocessing, [str(name) for name in X.columns]
+        counts = Counter(names)
+        if absent := [name for name in stored.inputs if not counts[name]]:
+            why = (
+                " Quantile normalization needs every feature that it was trained on."
+                if stored.reference
+                else ""
+            )
+            raise InputError(
+                f"The model needs features that are not there: {_listed(absent)}.{why} Check the names."
+            )
+        if repeated := [name for name in stored.inputs if counts[name] > 1]:
+            raise InputError(f"These features occur more than once: {_listed(repeated)}. Keep one of each.")
+        X = X.set_axis(names, axis="columns")[stored.inputs]
+        for name, levels in stored.levels.items():
+            X[name] = X[name].astype("str").map({level: code for code, level in enumerate(levels)})
+        try:
+            values = X.to_numpy(dtype=float, na_value=np.nan)
+        except (ValueError, TypeError) as error:
+            raise InputError(
+                f"A feature that was numeric in training is not numeric here: {error}."
+            ) from None
+        for row, column in np.argwhere(np.isinf(values)):
+            raise InputError(
+                f"{X.columns[column]!r} is infinite in sample {X.index[row]}. Was the log of 0 taken?"
+            )
+        return values
+
+    @cached_property
+    def _preprocessing(self) -> Preprocessing:
+        stored = self.preprocessing
+        position = {name: column for column, name in enumerate(stored.inputs)}
+        return Preprocessing(
+            fill=np.array(stored.fill),
+            numeric=np.array([name not in stored.levels for name in stored.inputs], dtype=bool),
+            reference=None if stored.reference is None else np.array(stored.reference),
+            kept=np.array([position[name] for name in self.features], dtype=np.intp),
+            offset=np.array(stored.offset),
+            spread=np.array(stored.spread),
+        )
+
+    @cached_property
+    def _classifier(self) -> Classifier:
+        stored = self.classifier
+        return Classifier(
+            source=np.array(stored.source, dtype=np.intp),
+            level=np.array(stored.level, dtype=float),
+            offset=np.array(stored.offset),
+            spread=np.array(stored.spread),
+            predictor=stored.predictor,
+            arrays={name: np.array(values) for name, values in stored.arrays.items()},
+        )
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        before, after = self.preprocessing, self.classifier
+        try:
+            with np.errstate(all="ignore"):
+                chances = self._classifier.probabilities(self._preprocessing.apply(np.array([before.fill])))
+            whole = (
+                len(before.fill) == len(before.inputs)
+                and len(before.offset) == len(before.spread) == len(self.features)
+                and len(after.source) == len(after.level) == len(after.offset) == len(after.spread)
+                and before.levels.keys() <= set(before.inputs)
+                and self.positive in (None, *self.classes)
+                and chances.shape == (1, len(self.classes))
+                and np.isfinite(chances).all()
+            )
+        except (ValueError, TypeError, LookupError):
+            whole = False
+        if not whole:
+            raise ValueError("the parts of this model do not fit together. Take a fresh copy of the file.")
+        return self
+
+
+def _listed(names: Any, most: int = 10) -> str:
+    shown = ", ".join(repr(str(name)) for name in names[:most])
+    return shown + (f" and {len(names) - most} more" if len(names) > most else "")
