@@ -37,13 +37,23 @@ def read_files(keys: Mapping[str, Any], files: Files) -> Dataset:
 
 
 def read_new_files(
-    keys: Mapping[str, Any], files: Files, *, transform: Mapping[str, Any], features: Sequence[str]
+    keys: Mapping[str, Any],
+    files: Files,
+    *,
+    transform: Mapping[str, Any],
+    features: Sequence[str],
+    partial: bool = False,
 ) -> Dataset:
-    """As `read_files`, for samples to predict: a model's `features` after its `transform`; labels are optional."""
-    data, kept = _read(keys, files, Model(Transform(**transform), features)), list(features)
-    if absent := [name for name in kept if name not in data.X.columns]:
+    """As `read_files`, for samples to predict: a model's `features`, after its `transform`.
+
+    Labels are optional. With `partial`, it is enough that some of the features are there.
+    """
+    data = _read(keys, files, Model(Transform(**transform), features))
+    kept = [name for name in features if name in data.X.columns]
+    if len(kept) < (1 if partial else len(features)):
+        absent = some((name for name in features if name not in data.X.columns), 8 if partial else 50)
         raise InputError(
-            f"{keys['path'][0]}: lacks features that the model needs: {some(absent, 50)}. Add them under these names."
+            f"{keys['path'][0]}: lacks features that the model needs: {absent}. Add them under these names."
         )
     return replace(
         data, X=data.X[kept], annotation=None if data.annotation is None else data.annotation[kept]

@@ -147,7 +147,7 @@ def _near(products: Floats, n_features: int) -> Ints:
     squares = np.diag(products)
     first, second = np.triu_indices(len(squares), 1)
     distances = squares[first] + squares[second] - 2 * products[first, second]
-    near = distances <= limit**2 * np.median(distances) if len(distances) else []
+    near = distances <= limit**2 * (np.median(distances) if len(distances) else 0)
     return np.column_stack([first[near], second[near]])
 
 

@@ -62,7 +62,7 @@ class Cohort:
         )
 
     def save(self, path: str | Path) -> None:
-        arrays = vars(self) | {"transform": json.dumps(self.transform)}
+        arrays: dict[str, Any] = vars(self) | {"transform": json.dumps(self.transform)}
         with atomic_path(path) as scratch:
             np.savez(scratch, **{name: value for name, value in arrays.items() if value is not None})
 

@@ -41,6 +41,21 @@ def examine(keys: Mapping[str, Any], files: Files, notes: Notes) -> Examined | N
     return Examined(cohort, findings | {"pca": _principal_components(cohort, shown, products)})
 
 
+def describe(findings: Mapping[str, Any]) -> list[str]:
+    """The summary as lines for a terminal."""
+    size = f"{findings['n_samples']:,} samples x {findings['n_features']:,} features"
+    counts = {"nominal": "n_nominal", "groups": "n_groups", "missing values": "n_missing"}
+    extras = [
+        f"{findings[key]:,} {words}" for words, key in counts.items() if findings[key] or key == "n_missing"
+    ]
+    classes = ", ".join(f"{name} {count}" for name, count in list(findings["classes"].items())[:20])
+    return [
+        "; ".join([size, *extras]),
+        f"classes: {classes}" + (f"; positive: {findings['positive']}" if findings["positive"] else ""),
+        f"scale seen: {findings['scale']}; transform: {findings['transform']}",
+    ]
+
+
 def _summary(data: Dataset, cohort: Cohort) -> dict[str, Any]:
     return {
         "citation": data.citation,

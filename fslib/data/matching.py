@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fslib.data.notes import Notes, some
 from fslib.data.spec import Reading
@@ -71,7 +71,7 @@ def check_unique(ids: list[str], place: str, notes: Notes) -> bool:
     return not repeated
 
 
-def side_with(names: Collection[str], table: Table) -> str | None:
+def side_with(names: Collection[str], table: Table) -> Literal["rows", "columns"] | None:
     """Where the samples are, if `names` are features or fields."""
     wanted = {name.casefold() for name in names}
     across = len(wanted.intersection(name.casefold() for name in table.names))

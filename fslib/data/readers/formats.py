@@ -59,8 +59,7 @@ def read_file(path: Path, source: str, keys: Reading) -> Contents:
     if content.startswith(b"[CEL]") or re.match(rb"@.*\n[ACGTN]+\r?\n\+", content[:10_000]):
         raise InputError(f"{source}: {_FROM_READS if content.startswith(b'@') else _FROM_CEL}.")
     is_series = re.search(rb'(?m)^(\xef\xbb\xbf)?"?!(Series|Sample|series_matrix)_', content[:2000])
-    is_series = is_series or re.search("series_matrix.txt", source)
-    kind = keys.format or _SUFFIXES.get(suffix(source)) or ("geo" if is_series else "text")
+        kind = keys.format or _SUFFIXES.get(suffix(source)) or ("geo" if is_series or "series_matrix.txt" in source else "text")
     try:
         return _READERS[kind](content, source, keys)
     except (InputError, MemoryError):

@@ -1,0 +1,150 @@
+"""`fslib check`: every problem in a study's config, data and methods, before any job runs."""
+
+import textwrap
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from contextlib import chdir
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fslib.cli.progress import progress
+from fslib.errors import InputError
+
+if TYPE_CHECKING:
+    from fslib.data.cohort import Cohort
+    from fslib.data.notes import Notes
+    from fslib.data.spec import DatasetSpec
+    from fslib.study.config.study import Study
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--configfile", type=Path, help="the study (default: config.yaml, if there is one)")
+    parser.add_argument("--directory", "-d", type=Path, default=Path(), help="where relative paths start")
+
+
+def run(arguments: Namespace) -> int:
+    usual = arguments.directory / "config.yaml"
+    path = arguments.configfile or (usual if usual.is_file() else None)
+    if path is None:
+        print(f"There is no {usual}, so this checks the default study.")
+    config = _read_config(path) if path else {}
+    with chdir(arguments.directory):
+        levels = _check(config)
+    print(f"Errors: {levels['error']}. Warnings: {levels['warning']}.")
+    return int(levels["error"] > 0)
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    import yaml
+
+    try:
+        with path.open("rb") as file:
+            config = yaml.safe_load(file) or {}
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML. Mend it at the place shown.\n{error}") from None
+    if not isinstance(config, dict):
+        raise InputError(f"{path}: write the config as `key: value` lines, starting with `datasets:`.")
+    return config
+
+
+def _check(config: dict[str, Any]) -> Counter[str]:
+    from fslib.data.notes import Notes
+    from fslib.study.config.study import load_study
+    from fslib.study.planning.study import plan_study
+    from fslib.study.trial import try_methods
+
+    levels: Counter[str] = Counter()
+    notes, study = Notes(), None
+    with notes.collecting():
+        study = load_study(config)
+    for name, spec in (study.datasets if study else _sound_datasets(config)).items():
+        found = Notes()
+        with progress(f"checking {name}"):
+            lines = _check_dataset(name, spec, study, found)
+        levels += _show(f"data set {name}", lines, found)
+    lines = []
+    if study:
+        with progress("trying the methods"):
+            for fault in try_methods(study):
+                notes.error(fault)
+        lines.append(f"methods: {', '.join(study.methods)}; classifiers: {', '.join(study.classifiers)}")
+        # Planning stops at its first fault, which is most likely one that is already listed.
+        with (Notes() if levels["error"] or notes else notes).collecting():
+            plan = plan_study(study)
+            stages = Counter(job.stage for job in (*plan.jobs.values(), *plan.summaries.values()))
+            lines.append(f"{stages.total()} jobs: {', '.join(f'{n} {stage}' for stage, n in stages.items())}")
+    return levels + _show("study", lines, notes)
+
+
+def _sound_datasets(config: dict[str, Any]) -> dict[str, "DatasetSpec"]:
+    """The entries that can still be checked when the config has faults elsewhere."""
+    from fslib.data.notes import Notes
+    from fslib.study.config.study import load_study
+
+    given, sound = config.get("datasets"), {}
+    for name, entry in given.items() if isinstance(given, dict) else ():
+        with Notes().collecting():
+            sound |= load_study({"datasets": {name: entry}}).datasets
+    return sound
+
+
+def _check_dataset(name: str, spec: "DatasetSpec", study: "Study | None", notes: "Notes") -> list[str]:
+    from fslib.data.assembly import read_new_files
+    from fslib.data.findings import describe, examine
+    from fslib.data.loading import locate_files
+
+    examined = None
+    with notes.collecting():
+        examined = examine(*locate_files(spec), notes)
+    if examined is None:
+        return []
+    lines = describe(examined.findings)
+    if study and not any(note.level == "error" for note in notes):
+        try:
+            lines += _check_splits(name, examined.cohort, spec, study, notes)
+        except InputError as error:
+            notes.error(f"config: datasets.{name}: {error}")
+    if spec.validation:
+        with notes.collecting():
+            cohort = examined.cohort
+            new = read_new_files(
+                *locate_files(spec.validation),
+                transform=cohort.transform,
+                features=cohort.features.tolist(),
+                partial=True,
+            )
+            lines.append(f"validation: {len(new.X)} samples, with {new.X.shape[1]:,} of the features")
+            notes += new.notes
+    return lines
+
+
+def _check_splits(
+    name: str, cohort: "Cohort", spec: "DatasetSpec", study: "Study", notes: "Notes"
+) -> list[str]:
+    from fslib.preprocessing import fit_preprocessing
+    from fslib.resampling import make_splits, permute_for_splits
+    from fslib.streams import stream_seed
+
+    seed = stream_seed(study.seed, name, "splits")
+    splits = make_splits(cohort.y, cohort.groups, seed=seed, **study.splits.model_dump())
+    permute_for_splits(cohort.y, cohort.groups, splits, stream_seed(study.seed, name, "permutation"))
+    train, test = splits[0]
+    n_kept = len(fit_preprocessing(cohort.X[train], cohort.nominal, **spec.preprocess.model_dump()).kept)
+    if capped := [str(size) for size in study.sizes if isinstance(size, int) and size > n_kept]:
+        notes.info(
+            f"k = {', '.join(capped)} is capped at the {n_kept:,} features that there are to select from."
+        )
+    if lacking := sum(len(set(cohort.y[split.test])) < len(cohort.classes) for split in splits):
+        notes.info(f"{lacking} of the test parts lack a class, so some of their metrics are undefined.")
+    return [
+        f"{len(splits)} splits; the first trains on {len(train)} samples and {n_kept:,} features, "
+        f"and tests on {len(test)}"
+    ]
+
+
+def _show(title: str, lines: list[str], notes: "Notes") -> Counter[str]:
+    distinct = dict.fromkeys(notes)
+    print(
+        title, textwrap.indent("\n".join([*lines, *map(": ".join, distinct)]), "  "), "", sep="\n", flush=True
+    )
+    return Counter(note.level for note in distinct)
