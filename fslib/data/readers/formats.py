@@ -23,7 +23,7 @@ _READERS: dict[str, Callable[[bytes, str, Reading], Contents]] = {
 _SUFFIXES = {
     **dict.fromkeys(["xlsx", "xlsm", "xls", "ods"], "workbook"),
     **dict.fromkeys(["rda", "rdata", "rds"], "r"),
-    **{"gct": "gct", "arff": "arff", "mat": "matlab", "parquet": "parquet", "pq": "parquet"},
+    "gct": "gct", "arff": "arff", "mat": "matlab", "parquet": "parquet", "pq": "parquet",
 }
 _FROM_CEL = "holds raw arrays. Make a matrix first with RMA (R's oligo or affy), or take GEO's series matrix"
 _FROM_READS = "holds raw reads. Make a count matrix first, with Salmon, or STAR and featureCounts"
@@ -59,7 +59,11 @@ def read_file(path: Path, source: str, keys: Reading) -> Contents:
     if content.startswith(b"[CEL]") or re.match(rb"@.*\n[ACGTN]+\r?\n\+", content[:10_000]):
         raise InputError(f"{source}: {_FROM_READS if content.startswith(b'@') else _FROM_CEL}.")
     is_series = re.search(rb'(?m)^(\xef\xbb\xbf)?"?!(Series|Sample|series_matrix)_', content[:2000])
-        kind = keys.format or _SUFFIXES.get(suffix(source)) or ("geo" if is_series or "series_matrix.txt" in source else "text")
+    kind = (
+        keys.format
+        or _SUFFIXES.get(suffix(source))
+        or ("geo" if is_series or "series_matrix.txt" in source else "text")
+    )
     try:
         return _READERS[kind](content, source, keys)
     except (InputError, MemoryError):
