@@ -61,8 +61,8 @@ class FJMIM(Ranker):
 
         def criterion(chosen: list[int]) -> Iterator[Floats]:
             scores, n_seen = np.full(n_features, np.inf), np.zeros(n_features, dtype=np.intp)
-            scores[chosen] = -np.inf
-            while True:
+            for newest in chosen:
+                scores[newest] = -np.inf  # were it to lead, the true best would be left stale
                 lower = partial(lower_scores, *relations, uncertainty, np.array(chosen), scores, n_seen)
                 map_ranges(lower, n_features, self.n_jobs)
                 yield scores

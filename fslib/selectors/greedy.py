@@ -15,7 +15,7 @@ Criterion = Callable[[list[int]], Iterator[Floats]]
 def forward_search(relevance: Floats, criterion: Criterion, k: int) -> Picks:
     """Take the most relevant feature, then the best by `criterion`, until there are `k`.
 
-    Chosen features are set to minus infinity in the yielded array itself, so lazy criteria skip them.
+    Chosen features are set to minus infinity in the yielded array itself.
     """
     columns, scores = np.empty(k, dtype=np.intp), np.empty(k)
     chosen: list[int] = []

@@ -27,5 +27,17 @@ def best(scores: Floats) -> int:
     return int((scores[: highest + 1] >= top - TOLERANCE * min(max(abs(top), 1.0), 1e300)).argmax())
 
 
+def count_lower(scores: Floats) -> Ints:
+    """For each score, how many others are lower and do not tie with it."""
+    order = np.argsort(scores)
+    ordered = scores[order]
+    rises = np.flatnonzero(ordered[1:] > ordered[:-1] + _slack(ordered[:-1])) + 1
+    tier_start = np.zeros(len(scores), dtype=np.intp)
+    tier_start[rises] = rises
+    counts = np.empty_like(tier_start)
+    counts[order] = np.maximum.accumulate(tier_start)
+    return counts
+
+
 def _slack(scores: Floats) -> Floats:
     return TOLERANCE * np.minimum(np.maximum(np.abs(scores), 1.0), 1e300)

@@ -104,3 +104,10 @@ def test_many_samples_do_not_overflow_the_running_product():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(700, 2)), rng.integers(0, 20, 700)
     assert FJMIM(k=2).fit(X, y).selected_scores_ == pytest.approx(slow_fjmim(X, y, 2, "zscore")[1], abs=1e-12)
+
+
+def test_a_chosen_feature_never_hides_candidates_that_score_below_zero():
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X, y = rng.normal(size=(8, 6)) * rng.choice([0.3, 1, 3], 6), np.arange(8) % 2
+        assert FJMIM(k=6, scale="none").fit(X, y).selected_.tolist() == slow_fjmim(X, y, 6, "none")[0]

@@ -1,0 +1,126 @@
+"""Binned training data, and the information measures that criteria are written in."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from fslib.arrays import Floats
+from fslib.errors import InputError
+from fslib.kernels.binning import bin_columns, bin_rows
+from fslib.kernels.counting import ENTROPY, JOINT, Codes, Partitions, Table, fold_terms, write_partition
+from fslib.parallel import map_ranges
+from fslib.selectors.base import Training
+from fslib.selectors.ranges import safe_ranges
+
+MAX_LEVELS = 256
+MAX_KEYS = 25_000_000  # partitions x samples held at once, 12 bytes each
+
+Bins = Annotated[int, Field(ge=2, le=MAX_LEVELS)]
+
+
+class Binned:
+    """Measures, in bits, as one value per feature f."""
+
+    def __init__(self, data: Training, bins: int, n_jobs: int | None, shrink: bool = False) -> None:
+        n_samples, self.n_features = data.X.shape
+        self.k, self.n_jobs, self.shrink = data.k, n_jobs, shrink
+        counts = np.arange(n_samples + 1)
+        c_log_c = counts * np.log2(np.maximum(counts, 1))
+        unit = 2.0**-61 * c_log_c[-1]
+        fixed = np.rint(c_log_c / unit).astype(np.int64)
+        shares = np.bincount(data.y) / n_samples
+        self.table = Table(
+            *_codes(data, int(bins)),
+            y=data.y.astype(np.uint32),
+            class_shares=shares,
+            class_entropy=float(-shares @ np.log2(shares)),
+            c_log_c=fixed,
+            c_log_c_step=fixed[1:] - fixed[:-1],
+            bits_per_unit=float(unit / n_samples),
+        )
+        self.relevance = self.total(JOINT, [])  # I(f;C)
+
+    @cached_property
+    def entropy(self) -> Floats:
+        """H(f)."""
+        return self.total(ENTROPY, [])
+
+    def redundancy(self, s: int) -> Floats:
+        """I(f;s)."""
+        return self.entropy + self.entropy[s] - self.total(ENTROPY, [s])
+
+    def total(self, measure: int, *feature_sets: Sequence[int]) -> Floats:
+        """The sum of a measure of `fslib.kernels.counting`, with Z as each set of features in turn."""
+        return Terms(self, measure, len(feature_sets), np.zeros(self.n_features)).add(*feature_sets)
+
+    def minimum(self, measure: int, capacity: int, cap: Floats | float = np.inf) -> "Terms":
+        """A running minimum that starts at `cap`."""
+        return Terms(self, measure, capacity, np.full(self.n_features, cap), minimum=True)
+
+
+class Terms:
+    """Each feature's running sum of a measure over up to `capacity` sets of features.
+
+    A running `minimum` is exact for the best feature, and an upper bound for the others.
+    The features in the sets are no longer candidates for it.
+    """
+
+    def __init__(
+        self, binned: Binned, measure: int, capacity: int, start: Floats, minimum: bool = False
+    ) -> None:
+        table, n_samples = binned.table, len(binned.table.y)
+        if capacity * n_samples > MAX_KEYS:
+            raise InputError(
+                f"k = {binned.k} needs {capacity:,} terms for each of {n_samples:,} samples, "
+                f"and the limit is {MAX_KEYS:,} in all. Lower k."
+            )
+        if measure == ENTROPY:  # with one class there is half as much to count
+            table = table._replace(y=np.zeros_like(table.y))
+        self._table, self._n_jobs, self._size, self._scores = table, binned.n_jobs, 0, start
+        self._minimum, self._options = minimum, (measure, binned.shrink, minimum)
+        self._n_seen = np.zeros(len(start), dtype=np.intp)
+        self._partitions = Partitions(
+            keys=np.empty((capacity, 2, n_samples), dtype=np.uint32),
+            n_cells=np.empty((capacity, 2), dtype=np.intp),
+            part_of_group=np.empty((capacity, n_samples), dtype=np.uint32),
+            information=np.empty(capacity),
+        )
+
+    def add(self, *feature_sets: Sequence[int]) -> Floats:
+        if self._size + len(feature_sets) > len(self._partitions.keys):
+            raise IndexError("more terms than the capacity")  # the kernels do not check bounds
+        for feature_set in feature_sets:
+            features = np.array(feature_set, dtype=np.intp)
+            write_partition(self._table, features, self._partitions, self._size)
+            if self._minimum:
+                self._scores[features] = -np.inf  # were one to lead, the true best would be left stale
+            self._size += 1
+        fold = partial(
+            fold_terms, self._table, self._partitions, self._size, *self._options, self._scores, self._n_seen
+        )
+        map_ranges(fold, len(self._scores), self._n_jobs)
+        return self._scores
+
+
+def _codes(data: Training, bins: int) -> tuple[Codes, int]:
+    """Each feature's bin or level for each sample, then a row of zeros; and the most levels in a row."""
+    values, low, span = safe_ranges(data)
+    codes = np.empty((len(low) + 1, len(values)), dtype=np.uint8)
+    codes[-1] = 0
+    kernel, laid_out = (bin_rows, values.T) if values.flags.f_contiguous else (bin_columns, values)
+    laid_out = np.ascontiguousarray(laid_out).view()
+    laid_out.flags.writeable = False
+    kernel(laid_out, low, bins / span, bins, codes)
+    n_levels = 2 if data.nominal.all() else bins
+    for feature in np.flatnonzero(data.nominal):
+        levels, codes[feature] = np.unique(data.X[:, feature], return_inverse=True)
+        if len(levels) > MAX_LEVELS:
+            raise InputError(
+                f"A nominal feature has {len(levels)} levels, and the limit is {MAX_LEVELS}. "
+                "Merge its rare levels, or leave it out if it names the samples."
+            )
+        n_levels = max(n_levels, len(levels))
+    return codes, n_levels
