@@ -1,0 +1,55 @@
+# Salem et al. 2021: FJMIM against nine baselines on thirteen UCI data sets.
+#   snakemake --cores 16 --configfile studies/salem2021.yaml
+# docs/reproduction.md has our results.
+datasets:
+  # Known to be the paper's.
+  drd: {catalog: drd}
+  sonar: {catalog: sonar}
+  wilt: {catalog: wilt}
+  zoo: {catalog: zoo}
+  # Our choice.
+  banknote: {catalog: banknote}
+  breast_wisconsin: {catalog: breast_wisconsin}
+  cmc: {catalog: cmc}
+  glass: {catalog: glass}
+  ionosphere: {catalog: ionosphere}
+  votes: {catalog: votes}
+  wdbc: {catalog: wdbc}
+  wine: {catalog: wine}
+  wpbc: {catalog: wpbc}
+methods:
+  - fjmim: {scale: none}  # the paper mentions no scaling
+  - cmim
+  - jmi
+  - qpfs
+  - relief
+  - cmim3
+  - jmi3
+  - jmim
+  - migm
+  - wrfs
+classifiers:
+  nb: {}
+  svm: {scale: minmax}
+  knn: {scale: minmax}
+sizes: [median]
+splits: {scheme: kfold, folds: 10}
+noise: {fraction: 0.1, repeats: 10}
+stability: [kuncheva]
+protocols: [held_out, all_rows]
+evaluation: {average: macro, pool_folds: true}
+signature: false
+comparison:
+  classifier: svm
+  metric: accuracy
+  reference: [fjmim]
+  paper_tests: true
+  published: salem2021
+  notes:
+    - >-
+      Of the paper's thirteen data sets only drd, sonar, wilt and zoo are known. The other nine are our
+      choice, so the published and measured means are over different data.
+    - >-
+      The paper appears to select on all rows and cross-validate afterwards, as all_rows_optimistic does.
+      Only held_out estimates the performance on new samples.
+    - migm and wrfs are reconstructed from their abstracts.
