@@ -10,7 +10,7 @@ settings, (cohort_path,), (output,), _ = read_arguments()
 cohort = Cohort.load(cohort_path)
 stream = settings["seed"], settings["dataset"]
 splits = make_splits(
-    cohort.classes[cohort.y],
+    cohort.y,
     cohort.groups,
     scheme=settings["scheme"],
     repeats=settings["repeats"],

@@ -1,0 +1,73 @@
+"""The manual's examples run, and its links and tables match the product."""
+
+import re
+
+import pytest
+import yaml
+
+from fslib.selectors.registry import FAMILIES
+from fslib.study.config.study import Study, load_study
+from tests.conftest import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def pages_with(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
+    )
+
+
+@pages_with("python")
+def test_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for block in blocks(page, "python"):
+        exec(block, names)
+
+
+@pages_with("yaml")
+def test_config_examples_are_valid(page):
+    for block in blocks(page, "yaml"):
+        load_study(yaml.safe_load(block))
+
+
+def test_the_plugin_example_runs_as_a_study(study):
+    page = ROOT / "docs/plugins.md"
+    (study.folder / "my_selector.py").write_text(blocks(page, "python")[0])
+    study.config |= yaml.safe_load(blocks(page, "yaml")[0])
+    study.run("gather")
+    chosen = study.table("selections").query("method == 'ours' and perturbation == 'splits' and rank <= 3")
+    assert set(chosen.feature) == {"g0", "g1", "g2"}
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("studies/*.yaml")), ids=lambda path: path.name)
+def test_shipped_studies_are_valid(path):
+    assert load_study(yaml.safe_load(path.read_text())).datasets
+
+
+def test_links_lead_somewhere():
+    links = [
+        (page, target)
+        for page in PAGES
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    ]
+    assert len(links) > 20
+    assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
+
+
+def test_the_table_of_methods_follows_the_registry():
+    text = (ROOT / "docs/methods.md").read_text()
+    for family in FAMILIES.values():
+        for name, method in family.items():
+            assert f"| `{name}` | `{method.class_name}` | {method.title} | {method.citation} |" in text
+
+
+def test_the_config_reference_has_every_key():
+    assert set(re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/config.md").read_text(), re.MULTILINE)) == set(
+        Study.model_fields
+    )
