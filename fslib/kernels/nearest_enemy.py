@@ -32,13 +32,14 @@ def extension_sums(values: Floats, edges: Ints, columns: Ints, start: int, stop:
     """For each feature added to `columns`, the sum of the distances of samples `start` to `stop`."""
     n, p = values.shape
     head = _head(values, columns)
-    partial, nearest, sums, caps = np.empty(n), np.empty(p), np.zeros(p), np.ones(n)
-    label = 0
+    partial, sums, caps = np.empty(n), np.zeros(p), np.ones(n)
+    # Two rows take turns: a minimum taken in place compiles to masked stores, which are much slower.
+    nearest = np.empty((2, p))
+    label, turn = 0, 0
     for i in range(start, stop):
         while i >= edges[label + 1]:
             label += 1
-        nearest[:] = 1.0
-        own = values[i]
+        nearest[turn] = 1.0
         for first, last in ((0, edges[label]), (edges[label + 1], n)):
             if not _head_distances(head, len(columns), i, first, last, caps, partial):
                 continue
@@ -46,11 +47,12 @@ def extension_sums(values: Floats, edges: Ints, columns: Ints, start: int, stop:
                 if partial[j] < 1.0:
                     distance = _finish(values, columns, i, j, partial[j])
                     if distance < 1.0:
-                        other = values[j]
                         for f in range(p):
-                            nearest[f] = min(nearest[f], distance + abs(own[f] - other[f]))
+                            extended = distance + abs(values[i, f] - values[j, f])
+                            nearest[1 - turn, f] = min(nearest[turn, f], extended)
+                        turn = 1 - turn
         for f in range(p):
-            sums[f] += nearest[f]
+            sums[f] += nearest[turn, f]
     return sums
 
 
