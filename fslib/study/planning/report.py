@@ -1,9 +1,51 @@
-"""The jobs behind the report."""
+"""The jobs behind the report and the workbook."""
 
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+from fslib.selectors.registry import METHODS
+from fslib.study import paths
+from fslib.study.config.methods import MethodSpec
 from fslib.study.config.study import Study
+from fslib.study.keys import content_hash, short_hash
 from fslib.study.plan import Plan
+from fslib.study.planning.comparison import declared
 from fslib.study.planning.datasets import DatasetJobs
+
+FIGURES = "results/figures"
+WORKBOOK = "results/tables.xlsx"
 
 
 def plan_report(plan: Plan, study: Study, datasets: dict[str, DatasetJobs]) -> None:
-    pass
+    after = [*plan.summaries.values(), *(data.normalize for data in datasets.values())]
+    outputs = [Path(output) for job in plan.summaries.values() for output in job.outputs]
+    signatures = {name: f"results/signatures/{name}" for name in datasets}
+    both = {
+        "tables": {path.stem: path.as_posix() for path in outputs if path.suffix == ".tsv"},
+        "notes": list(study.comparison.notes),
+    }
+    page = {
+        "provenance": paths.PROVENANCE,
+        "declared": declared(study),
+        "methods": _described(study.methods),
+        "candidates": _described(study.signature.methods),
+        "datasets": {
+            name: {"findings": data.normalize.outputs[1], "signature": signatures[name]}
+            for name, data in datasets.items()
+        },
+    }
+    templates = sorted((paths.PACKAGE / "report" / "templates").iterdir())
+    assets = short_hash([*map(content_hash, templates), version("matplotlib"), version("seaborn")])
+    plan.add_summary("report", [paths.REPORT, FIGURES], both | page, after, assets)
+    sought = signatures if study.signature.enabled else {}
+    plan.add_summary("workbook", [WORKBOOK], both | {"signatures": sought}, after)
+
+
+def _described(methods: Mapping[str, MethodSpec]) -> dict[str, dict[str, str]]:
+    return {
+        label: {"title": METHODS[spec.method].title, "citation": METHODS[spec.method].citation}
+        if spec.method
+        else {"title": f"the plug-in {spec.plugin}", "citation": ""}
+        for label, spec in methods.items()
+    }

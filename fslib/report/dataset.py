@@ -1,0 +1,125 @@
+"""One data set's share of the results, and the numbers that the report draws from it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fslib.report.results import Results, read_cells, where, with_numbers
+from fslib.study.protocols import HELD_OUT, OPTIMISTIC
+from fslib.study.records import read_json
+from fslib.study.sizes import resolve_sizes
+
+
+class DatasetResults:
+    def __init__(self, results: Results, name: str) -> None:
+        self.results, self.name = results, name
+        self.files = results.settings["datasets"][name]
+        self.tables = {
+            title: where(table, dataset=name) for title, table in results.tables.items() if "dataset" in table
+        }
+        self.findings = read_json(self.files["findings"])
+        self.classes, self.positive = self.findings["classes"], self.findings["positive"]
+        self.n_samples, self.n_features = self.findings["n_samples"], self.findings["n_features"]
+        (self.k,) = resolve_sizes([results.declared["k"]], self.n_features)
+        ran = set(self.tables["timings"]["method"])
+        self.methods = [method for method in results.labels if method in ran]
+
+    @cached_property
+    def signature(self) -> dict[str, Any] | None:
+        """The row of signatures.tsv without the cells that do not apply, or None if none was sought."""
+        cells = self.tables.get("signatures", pd.DataFrame())
+        if cells.empty:
+            return None
+        row = with_numbers(cells).iloc[0][cells.iloc[0] != ""].to_dict()
+        return row | {"reliable": row["reliable"] == "True"}
+
+    def signature_table(self, name: str) -> pd.DataFrame:
+        return read_cells(Path(self.files["signature"], f"{name}.tsv"))
+
+    @property
+    def warnings(self) -> list[str]:
+        return [note["text"] for note in self.findings["notes"] if note["level"] == "warning"]
+
+    @property
+    def has_features(self) -> bool:
+        """False also for a data set too small to try."""
+        return self.signature is not None and "k" in self.signature
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """The declared metric by method, protocol and k."""
+        declared = self.results.declared
+        rows = where(self.tables["summary"], classifier=declared["classifier"], measure=declared["metric"])
+        return with_numbers(rows).rename(columns={"mean": "value"})
+
+    def stability(self, measure: str) -> pd.DataFrame:
+        return with_numbers(where(self.tables["stability"], measure=measure))
+
+    def at_declared_k(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["k"].isna() | (table["k"] == self.k)]
+
+    @cached_property
+    def chosen(self) -> pd.DataFrame:
+        """Each training part's features: the first k, or all of a method that picks its own size."""
+        rows = with_numbers(where(self.tables["selections"], perturbation="splits"))
+        return rows[~(rows["rank"] > self.k)]
+
+    @cached_property
+    def seconds(self) -> pd.DataFrame:
+        timings = with_numbers(where(self.tables["timings"], perturbation="splits"))
+        return timings.groupby("method")["seconds"].agg(value="median", low="min", high="max")
+
+    @cached_property
+    def standings(self) -> pd.DataFrame:
+        """One row per method, at the declared k."""
+        scores = self.at_declared_k(self.scores).set_index("method")
+        stability = self.at_declared_k(self.stability(self.results.measure)).set_index("method")
+        held_out = where(scores, protocol=HELD_OUT)
+        held = (self.chosen["feature"] != "").groupby([self.chosen["method"], self.chosen["repeat"]]).sum()
+        columns = {
+            "size": held.groupby("method").mean(),
+            "score": held_out["value"],
+            "low": held_out["low"],
+            "high": held_out["high"],
+            "optimistic": where(scores, protocol=OPTIMISTIC)["value"],
+            "stability": where(stability, perturbation="splits")["value"],
+            "floor": where(stability, perturbation="permuted")["value"],
+            "noise": where(stability, perturbation="noise")["value"],
+            "seconds": self.seconds["value"],
+        }
+        table = pd.DataFrame(columns).reindex(self.methods).astype(float)
+        return table.assign(
+            auto=held_out["k"].isna(),
+            front=pareto_front(table["score"].to_numpy(), table["stability"].to_numpy()),
+        )
+
+    @property
+    def chance(self) -> float | None:
+        """What guessing scores on the declared metric, where that is one number."""
+        positive_only = (
+            self.positive is not None and self.results.config["evaluation"]["average"] == "positive"
+        )
+        even = 1 / len(self.classes)
+        prevalence = self.classes[self.positive] / self.n_samples if positive_only else even
+        return {
+            "accuracy": max(self.classes.values()) / self.n_samples,
+            "balanced_accuracy": even,
+            "precision": prevalence,
+            "mcc": 0.0,
+            "auc": 0.5,
+            "auc_pr": prevalence,
+        }.get(self.results.declared["metric"])
+
+
+def pareto_front(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Which points no other point matches on both counts and beats on one. An undefined point is off it.
+
+    >>> pareto_front(np.array([0.9, 0.8, 0.8, 1.0]), np.array([0.2, 0.6, 0.5, np.nan])).tolist()
+    [True, True, False, False]
+    """
+    ahead_first, ahead_second = first - first[:, None], second - second[:, None]
+    beaten = ((ahead_first >= 0) & (ahead_second >= 0) & (ahead_first + ahead_second > 0)).any(axis=1)
+    return ~beaten & ~np.isnan(first + second)

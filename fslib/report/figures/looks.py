@@ -1,0 +1,69 @@
+"""One colour and marker per method, the same in every figure."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from fslib.report.figures.canvas import clipped
+
+# Okabe and Ito's palette for colour-blind readers, with grey in place of a yellow too pale for lines.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c8c8c")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">")  # one more than the colours: 72 distinct pairs
+
+
+class Look(NamedTuple):
+    label: str
+    colour: str
+    marker: str
+
+
+Looks = Mapping[str, Look]
+
+
+def assign_looks(labels: Mapping[str, str]) -> dict[str, Look]:
+    """A look for each name, given the label that figures show for it."""
+    return {
+        name: Look(clipped(label), colour, marker)
+        for (name, label), colour, marker in zip(labels.items(), cycle(COLOURS), cycle(MARKERS))
+    }
+
+
+def in_groups(methods: Sequence[str]) -> list[Sequence[str]]:
+    """Groups of nearly one size, each small enough for a figure of lines.
+
+    >>> [len(group) for group in in_groups("abcdefghij")]
+    [5, 5]
+    """
+    count = ceil(len(methods) / len(COLOURS))
+    return [
+        methods[ceil(i * len(methods) / count) : ceil((i + 1) * len(methods) / count)] for i in range(count)
+    ]
+
+
+def palette(looks: Looks) -> dict[str, str]:
+    return {name: look.colour for name, look in looks.items()}
+
+
+def markers(looks: Looks) -> dict[str, str]:
+    return {name: look.marker for name, look in looks.items()}
+
+
+def add_legend(figure: Figure, looks: Sequence[Look]) -> None:
+    """A legend centred under the panels, in as many columns as fit."""
+    lengths = np.array([len(look.label) + 5 for look in looks])
+    fitting = (n for n in range(min(4, len(looks)), 1, -1) if sum(map(max, np.array_split(lengths, n))) <= 62)
+    figure.legend(
+        [Line2D([], [], color=look.colour, marker=look.marker, linestyle="") for look in looks],
+        [look.label for look in looks],
+        loc="upper center",
+        bbox_to_anchor=(0.46, -0.5 / figure.get_figheight()),
+        ncols=next(fitting, 1 + (len(looks) > len(COLOURS))),
+        columnspacing=1,
+        handletextpad=0.2,
+        borderaxespad=0,
+    )

@@ -1,0 +1,52 @@
+"""Figures about a data set and its signature, in which no method has a look."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+
+from fslib.report.figures.canvas import GUIDE, WIDTH, panels
+from fslib.report.figures.looks import add_legend, assign_looks, markers, palette
+
+
+def components(points: pd.DataFrame, explained: list[float]) -> Figure:
+    """Samples at `x` and `y`, marked by `group`."""
+    figure, (ax,) = panels()
+    looks = assign_looks({group: group for group in sorted(set(points["group"]))})
+    style = {"palette": palette(looks), "markers": markers(looks), "s": 30 if len(points) < 300 else 10}
+    sns.scatterplot(
+        points,
+        x="x",
+        y="y",
+        hue="group",
+        style="group",
+        legend=False,
+        ax=ax,
+        rasterized=len(points) > 1000,
+        **style,
+    )
+    first, second = (
+        f"Component {n} ({share:.0%} of variance)" for n, share in enumerate(explained[:2], start=1)
+    )
+    ax.set(xlabel=first, ylabel=second)
+    ax.locator_params(nbins=5)
+    add_legend(figure, list(looks.values()))
+    return figure
+
+
+def baselines(scores: pd.DataFrame, kinds: Mapping[str, str], chance: float) -> Figure:
+    """The signature's scores, above those of each thing that it must beat."""
+    kinds = {kind: label for kind, label in kinds.items() if kind in set(scores["kind"])}
+    figure, (ax,) = panels(height=0.5 * len(kinds), width=WIDTH - 0.8)
+    row = scores["kind"].map({kind: at for at, kind in enumerate(kinds)})
+    # Spread by the golden ratio, since seaborn's jitter is not seeded.
+    spread = scores.assign(y=row + 0.5 * (scores.groupby("kind").cumcount() * 0.618 % 1 - 0.5))
+    sns.scatterplot(spread, x="balanced_accuracy", y="y", color=GUIDE, alpha=0.6, s=18, linewidth=0, ax=ax)
+    means = scores["balanced_accuracy"].groupby(row).mean(skipna=False)
+    ax.vlines(means, means.index - 0.35, means.index + 0.35, "black", linewidth=2)
+    ax.axvline(chance, color=GUIDE, linestyle="--", linewidth=0.8)
+    ax.set_yticks(range(len(kinds)), list(kinds.values()))
+    ax.set(xlabel="Balanced accuracy", ylabel="", ylim=(len(kinds) - 0.5, -0.5))
+    ax.grid(axis="x")
+    return figure

@@ -1,0 +1,290 @@
+"""Which figures a study gets, with their captions."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from fslib.report import words
+from fslib.report.dataset import DatasetResults
+from fslib.report.figures import estimates, grids, methods, samples
+from fslib.report.figures.looks import Look, Looks, assign_looks, in_groups
+from fslib.report.overlap import method_agreement, selection_frequency
+from fslib.report.results import Results, where, with_numbers
+from fslib.study.comparison.columns import ALL_CLASSIFIERS, ALL_DATASETS
+from fslib.study.protocols import HELD_OUT, OPTIMISTIC, PROTOCOLS
+
+_MOST_FEATURES = 50  # rows of the signature's heat map
+_MOST_CHOSEN = 20
+_BOXES_FROM = 5  # data sets
+_BASELINES = {
+    "nested": "The signature,\nnested",
+    "random": "Random features,\nas many",
+    "permuted": "Permuted labels",
+    "batch": "Batch alone",
+}
+
+
+class Plot(NamedTuple):
+    name: str  # of its file
+    title: str
+    caption: str
+    draw: Callable[[], Figure]
+
+
+def signature_plots(data: DatasetResults) -> Iterator[Plot]:
+    if not (data.signature and data.has_features):
+        return
+    doubt = "" if data.signature["reliable"] else "No reliable signature. "
+    yield Plot(
+        "signature_scores",
+        "The signature against chance",
+        f"{doubt}Each dot is one repeat and each bar a mean. The dashed line is guessing.",
+        partial(
+            samples.baselines,
+            with_numbers(data.signature_table("scores")),
+            _BASELINES,
+            data.signature["chance"],
+        ),
+    )
+    features = data.signature_table("features")
+    values = with_numbers(data.signature_table("expression"))
+    classes = values.drop_duplicates("sample").set_index("sample")["class"]
+    shown = features[features["feature"].isin(values["feature"])].head(_MOST_FEATURES)
+    if len(shown):
+        shown = shown.sort_values("higher_in", kind="stable")
+        z = values.pivot(index="feature", columns="sample", values="z").loc[shown["feature"], classes.index]
+        z.index = list(map(words.feature_name, shown["feature"], shown["annotation"]))
+        part = (
+            f" It shows {len(shown)} of the {len(features)} features." if len(shown) < len(features) else ""
+        )
+        yield Plot(
+            "signature_expression",
+            "The signature in each sample",
+            f"{doubt}One column per sample, by class. The features were chosen on these very samples, "
+            f"so a pattern here is no evidence: noise would show one too.{part}",
+            partial(grids.expression, z, classes),
+        )
+
+
+def method_plots(data: DatasetResults) -> Iterator[Plot]:
+    if not data.methods:
+        return
+    results = data.results
+    looks = _looks(results, data.methods)
+    metric = words.sentence_case(words.METRICS[results.declared["metric"]])
+    classifier = words.CLASSIFIERS[results.declared["classifier"]]
+    if len(looks) > 1 and data.standings["front"].any():
+        front = words.listed(results.labels[name] for name in data.standings.query("front").index)
+        yield Plot(
+            "trade_off",
+            "Accuracy against stability",
+            f"Leak-free, with {classifier}, at k = {data.k} or a method's own size. Up and right is better. "
+            f"Rings mark the Pareto front, which no other method beats on both counts: {front}. "
+            "Each tail runs to the stability with permuted labels.",
+            partial(methods.trade_off, data.standings, looks, metric, _stability_label(results.measure)),
+        )
+    bars = (
+        " Bars are 95% intervals, corrected for overlapping splits."
+        if data.scores["low"].notna().any()
+        else ""
+    )
+    guess = " The dashed line is the best that guessing does." if data.chance is not None else ""
+    yield from _estimates(
+        "accuracy",
+        metric,
+        f"Mean on test samples with {classifier}.{bars}{guess}{_optimism(results)}",
+        data.scores.rename(columns={"protocol": "panel"}),
+        looks,
+        _protocol_titles(results),
+        data.chance,
+    )
+    for measure in dict.fromkeys([results.measure, results.config["stability"][0]]):
+        yield from _stability_plots(data, looks, measure)
+    yield from _overlap_plots(data)
+    yield from _convergence_plots(data)
+    seconds = data.seconds.clip(lower=1e-5).reset_index().assign(panel="")
+    yield Plot(
+        "time",
+        "Time",
+        "Median and range over training parts, without compiling. Jobs that ran side by side slow each other.",
+        partial(estimates.by_method, seconds, looks, {"": ""}, "Seconds per selection", log=True),
+    )
+
+
+def check_plots(data: DatasetResults) -> Iterator[Plot]:
+    pca = data.findings["pca"]
+    readings = {
+        "class": "",
+        "batch": " If the batches lie apart, they may pass for a difference between classes.",
+    }
+    for group, reading in readings.items():
+        if pca and pca[group]:
+            points = pd.DataFrame({"x": pca["x"], "y": pca["y"], "group": pca[group]})
+            yield Plot(
+                f"pca_{group}",
+                f"The samples by {group}",
+                f"Principal components of {words.counted(len(points), 'sample')}, with every feature "
+                f"standardised. No result depends on them.{reading}",
+                partial(samples.components, points, pca["explained"]),
+            )
+
+
+def study_plots(results: Results) -> Iterator[Plot]:
+    for (protocol, classifier, measure), cells in results.tables["ranks"].groupby(
+        ["protocol", "classifier", "measure"], sort=False
+    ):
+        ranks = with_numbers(cells).set_index("method")
+        first = ranks.iloc[0]
+        if pd.isna(first["critical_difference"]):
+            continue
+        judged = f"{words.METRICS.get(measure, measure)} with {words.CLASSIFIERS.get(classifier, classifier)}"
+        left_out = f" Left out for an undefined score: {first['left_out']}." if first["left_out"] else ""
+        title = words.sentence_case(f"{words.PROTOCOLS[protocol]} mean rank")
+        yield Plot(
+            f"critical_difference_{protocol}_{classifier.strip('()')}_{measure}",
+            f"Critical difference, {words.PROTOCOLS[protocol]}",
+            f"Mean rank by {judged} over {words.counted(first['datasets'], 'data set')}; 1 is best. A bar joins "
+            f"methods that Nemenyi's test cannot tell apart. Friedman's p = {first['friedman_p']:.2g}.{left_out}",
+            partial(
+                methods.critical_difference,
+                ranks["mean_rank"],
+                first["critical_difference"],
+                _looks(results, list(ranks.index)),
+                title,
+            ),
+        )
+    if len(results.settings["datasets"]) >= _BOXES_FROM:
+        classifier = (
+            ALL_CLASSIFIERS if len(results.config["classifiers"]) > 1 else results.declared["classifier"]
+        )
+        means = with_numbers(where(results.tables["summary"], classifier=classifier, declared="True"))
+        means = means[means["dataset"] != ALL_DATASETS].rename(columns={"mean": "value", "protocol": "panel"})
+        for metric, rows in means.groupby("measure"):
+            label = words.sentence_case(words.METRICS[metric])
+            yield Plot(
+                f"boxes_{metric}",
+                f"{label} across data sets",
+                f"One dot per data set: {words.CLASSIFIERS[classifier]} at the compared k. Boxes hold the middle "
+                f"half. Undefined values are counted as NA and lie in no box.{_optimism(results)}",
+                partial(
+                    methods.boxes,
+                    rows,
+                    _looks(results, list(rows["method"])),
+                    _protocol_titles(results),
+                    label,
+                ),
+            )
+
+
+def _stability_plots(data: DatasetResults, looks: Looks, measure: str) -> Iterator[Plot]:
+    table = data.stability(measure).rename(columns={"perturbation": "panel"})
+    looks = {name: look for name, look in looks.items() if name in set(table["method"])}
+    about = f"By {words.MEASURES[measure]}; 1 means the same features every time."
+    if table["low"].notna().any():
+        about += " Bars are 95% intervals for resampling this cohort."
+    if len(looks) < len(data.methods):
+        about += " It does not apply to methods that pick their own size."
+    for name, suffix, titles, reading in (
+        (
+            f"stability_{measure}",
+            "",
+            {"splits": "True labels", "permuted": "Permuted labels (floor)"},
+            " Training parts overlap, so only what rises above the floor is due to the classes.",
+        ),
+        (f"noise_{measure}", " under noise", {"noise": "Noisy copies of all rows"}, ""),
+    ):
+        if len(rows := table[table["panel"].isin(list(titles))]):
+            yield from _estimates(
+                name, _stability_label(measure), about + reading, rows, looks, titles, None, suffix
+            )
+
+
+def _estimates(
+    name: str,
+    label: str,
+    caption: str,
+    table: pd.DataFrame,
+    looks: Looks,
+    titles: dict[str, str],
+    chance: float | None,
+    suffix: str = "",
+) -> Iterator[Plot]:
+    """Lines against k, a few methods to a figure; or, with no k to vary, a row per method."""
+    if table["k"].nunique() < 2:
+        yield Plot(
+            name, label + suffix, caption, partial(estimates.by_method, table, looks, titles, label, chance)
+        )
+        return
+    if table["k"].isna().any():
+        caption += " Methods that pick their own size stand at auto."
+    groups = in_groups(list(looks))
+    for at, group in enumerate(groups, start=1):
+        file, part = (f"{name}_{at}", f", {at} of {len(groups)}") if len(groups) > 1 else (name, "")
+        own = {method: looks[method] for method in group}
+        draw = partial(estimates.against_size, table, own, titles, label, chance)
+        yield Plot(file, f"{label}{suffix} against k{part}", caption, draw)
+
+
+def _overlap_plots(data: DatasetResults) -> Iterator[Plot]:
+    labels = data.results.labels
+    frequency = selection_frequency(data.chosen, data.methods, _MOST_CHOSEN).rename(columns=labels)
+    if len(frequency):
+        yield Plot(
+            "selection_frequency",
+            "The features chosen most",
+            f"How often each method picks each feature, at k = {data.k} or its own size.",
+            partial(grids.shares, frequency, "Share of training parts"),
+        )
+    if len(data.methods) > 1:
+        agreement = method_agreement(data.chosen, data.methods).rename(index=labels, columns=labels)
+        yield Plot(
+            "agreement",
+            "Agreement between methods",
+            "Of the features that either of two methods picks on a training part, the share that both pick.",
+            partial(grids.shares, agreement, "Mean Jaccard index"),
+        )
+
+
+def _convergence_plots(data: DatasetResults) -> Iterator[Plot]:
+    searches = data.tables["searches"]
+    searches = with_numbers(
+        searches.assign(panel=searches["perturbation"].map(PROTOCOLS)).dropna(subset="panel")
+    )
+    if searches.empty:
+        return
+    runs = searches.pivot(index="generation", columns=["method", "panel", "repeat"], values="fitness")
+    # A search that has stopped keeps its best, for as long as any run of its method goes on.
+    means = runs.ffill().T.groupby(["method", "panel"]).mean().stack().rename("fitness").reset_index()
+    curves = means[means["generation"] <= means["method"].map(searches.groupby("method")["generation"].max())]
+    yield Plot(
+        "convergence",
+        "Convergence of the searches",
+        f"The fuzzy-rough fitness on the rows searched, as the mean over runs.{_optimism(data.results)}",
+        partial(
+            methods.convergence,
+            curves,
+            _looks(data.results, list(curves["method"])),
+            _protocol_titles(data.results),
+        ),
+    )
+
+
+def _looks(results: Results, names: list[str]) -> dict[str, Look]:
+    return {name: look for name, look in assign_looks(results.labels).items() if name in names}
+
+
+def _protocol_titles(results: Results) -> dict[str, str]:
+    if not results.optimistic:
+        return {HELD_OUT: ""}
+    return {protocol: words.sentence_case(words.PROTOCOLS[protocol]) for protocol in (HELD_OUT, OPTIMISTIC)}
+
+
+def _optimism(results: Results) -> str:
+    return " The optimistic panel selects on all rows, test samples included." if results.optimistic else ""
+
+
+def _stability_label(measure: str) -> str:
+    return f"Stability ({measure if measure == 'intersection' else measure.title()})"

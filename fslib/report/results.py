@@ -1,0 +1,67 @@
+"""A finished study, as the report reads it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from fslib.report.columns import NUMBERS
+from fslib.study.records import read_json
+
+
+def read_cells(path: str | Path) -> pd.DataFrame:
+    """A table with every cell as written, so that a gene named `NA` or `007` stays itself."""
+    return pd.read_csv(path, sep="\t", dtype=object, na_filter=False)
+
+
+def where(table: pd.DataFrame, **equal: str) -> pd.DataFrame:
+    keep = table[list(equal)].to_numpy() == list(equal.values())
+    return table[keep.all(axis=1)]
+
+
+def with_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """Numeric columns as floats: NaN where undefined or empty, and in `k` for `auto`."""
+    numeric = NUMBERS.intersection(table.columns)
+    return table.assign(
+        **{name: pd.to_numeric(table[name], errors="coerce").astype(float) for name in numeric}
+    )
+
+
+@dataclass(frozen=True)
+class Results:
+    settings: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+    provenance: dict[str, Any]
+
+    @classmethod
+    def read(cls, settings: dict[str, Any]) -> Self:
+        tables = {name: read_cells(path) for name, path in settings["tables"].items()}
+        return cls(settings, tables, read_json(settings["provenance"]))
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return self.provenance["config"]
+
+    @property
+    def declared(self) -> dict[str, Any]:
+        """The k, classifier and metric at which methods are compared."""
+        return self.settings["declared"]
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What each method is called wherever it is shown."""
+        return {
+            name: f"{name} (reconstruction)" if "reconstructed" in method["title"] else name
+            for name, method in self.settings["methods"].items()
+        }
+
+    @property
+    def measure(self) -> str:
+        """The stability measure that leads. Only Nogueira's has an interval."""
+        return "nogueira" if "nogueira" in self.config["stability"] else self.config["stability"][0]
+
+    @property
+    def optimistic(self) -> bool:
+        return "all_rows" in self.config["protocols"]

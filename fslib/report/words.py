@@ -1,0 +1,90 @@
+"""How the report names things, and how it writes numbers."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from fslib.classifiers import _ESTIMATORS
+from fslib.study.comparison.columns import ALL_CLASSIFIERS
+from fslib.study.protocols import HELD_OUT, OPTIMISTIC
+
+METRICS = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "precision": "precision",
+    "f1": "F1",
+    "mcc": "Matthews correlation",
+    "auc": "area under the ROC curve",
+    "auc_pr": "area under the precision-recall curve",
+}
+CLASSIFIERS = {
+    "logistic": "logistic regression",
+    "svm": "a support vector machine",
+    "nb": "naive Bayes",
+    "knn": "nearest neighbours",
+    "rf": "a random forest",
+    "tree": "a decision tree",
+    "j48": "Weka's J48",
+    "jrip": "Weka's JRip",
+    "part": "Weka's PART",
+    ALL_CLASSIFIERS: "the mean over classifiers",
+}
+MEASURES = {
+    "intersection": "intersection similarity (Huang 2021)",
+    "kuncheva": "Kuncheva's index (Kuncheva 2007)",
+    "nogueira": "Nogueira's measure (Nogueira et al. 2018)",
+    "jaccard": "the Jaccard index",
+    "dice": "the Dice index",
+    "lustgarten": "Lustgarten's measure (Lustgarten et al. 2009)",
+    "somol": "relative weighted consistency (Somol and Novovičová 2010)",
+    "zucknick": "Zucknick's measure (Zucknick et al. 2008)",
+    "spearman": "Spearman's rank correlation",
+    "canberra": "the Canberra measure (Jurman et al. 2008)",
+}
+PROTOCOLS = {HELD_OUT: "leak-free", OPTIMISTIC: "optimistic (all rows)"}
+OPTIMISM = (
+    "Optimistic figures come from features selected on all rows, test samples included. "
+    "They overstate what new samples would give; rely on the leak-free figure beside them."
+)
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Iterable[str]) -> str:
+    """
+    >>> listed("abc"), listed("a")
+    ('a, b and c', 'a')
+    """
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(count: float, noun: str) -> str:
+    """
+    >>> counted(1, "feature"), counted(5000, "feature"), counted(4.25, "feature")
+    ('1 feature', '5,000 features', '4.2 features')
+    """
+    return f"{round(count, 1):,g} {noun}{'' if count == 1 else 's'}"
+
+
+def number(value: float, digits: int = 2) -> str:
+    """
+    >>> number(0.904), number(float("nan")), number(-0.001), number(-0.5)
+    ('0.90', 'NA', '0.00', '−0.50')
+    """
+    return "NA" if value != value else f"{value:z.{digits}f}".replace("-", "−")
+
+
+def measures(names: Iterable[str]) -> str:
+    return listed(MEASURES[name] for name in names)
+
+
+def classifier_settings(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The parameters that shape a classifier: ours, then the study's."""
+    ours = _ESTIMATORS[name][1] if name in _ESTIMATORS else {}
+    return {key: value for key, value in ours.items() if key not in ("max_iter", "algorithm")} | dict(given)
+
+
+def feature_name(feature: str, annotation: str) -> str:
+    return f"{annotation} ({feature})" if annotation and annotation != feature else feature
