@@ -1,6 +1,5 @@
 """The whole of a signature: its features, its score, the verdict, and the frozen model."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -35,23 +34,31 @@ class Signature:
     tables: dict[str, Rows] = field(default_factory=dict)  # features, expression, scores and choices
     model: Model | None = None
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the verdict does not see: permuting labels also breaks their tie to the batch."""
+        batch = self.summary.get("batch_balanced_accuracy")
+        if batch is None or not self.verdict.reliable or batch < np.max(self.verdict.permuted):
+            return []
+        return [
+            f"Batch alone reaches a balanced accuracy of {batch:.2f}, so the signature may reflect batch."
+        ]
 
-def find_signature(
-    cohort: Cohort, procedure: Procedure, seed: int = 0, transform: Mapping[str, Any] | None = None
-) -> Signature:
+
+def find_signature(cohort: Cohort, procedure: Procedure, seed: int = 0) -> Signature:
     """Score the procedure by nested cross-validation, test it by permutation, and run it on all samples.
 
-    Each method is run about (permutations + 1) × repeats × folds² times. `transform` is stored in the model.
+    Each method is run about (permutations + 1) × repeats × folds² times.
     """
     procedure = replace(procedure, sizes=sorted({min(k, cohort.X.shape[1]) for k in procedure.sizes}))
     try:
         _require_enough(cohort)
-        return _find(cohort, procedure, seed, transform or {})
+        return _find(cohort, procedure, seed)
     except TooFewSamples as error:
         return Signature(Verdict(reliable=False, reason=str(error)))
 
 
-def _find(cohort: Cohort, procedure: Procedure, seed: int, transform: Mapping[str, Any]) -> Signature:
+def _find(cohort: Cohort, procedure: Procedure, seed: int) -> Signature:
     rounds = nested_rounds(procedure, cohort, stream_seed(seed, "nested"))
     score = _mean_score(rounds)
     verdict = judge(
@@ -117,7 +124,7 @@ def _find(cohort: Cohort, procedure: Procedure, seed: int, transform: Mapping[st
             for split, chosen in enumerate(choices, start=1)
         ],
     }
-    return Signature(verdict, summary, tables, freeze(cohort, whole, columns, evidence, transform))
+    return Signature(verdict, summary, tables, freeze(cohort, whole, columns, evidence))
 
 
 def _require_enough(cohort: Cohort) -> None:

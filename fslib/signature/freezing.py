@@ -1,7 +1,6 @@
 """From a fitted signature to its frozen model."""
 
-from collections.abc import Mapping
-from typing import Any
+import re
 
 import numpy as np
 
@@ -11,9 +10,7 @@ from fslib.signature.model import Evidence, Model, StoredClassifier, StoredPrepr
 from fslib.signature.procedure import TrainingPart
 
 
-def freeze(
-    cohort: Cohort, whole: TrainingPart, columns: Ints, evidence: Evidence, transform: Mapping[str, Any]
-) -> Model:
+def freeze(cohort: Cohort, whole: TrainingPart, columns: Ints, evidence: Evidence) -> Model:
     """Train the evidence's classifier on these columns of `whole`, and keep only what prediction needs."""
     fitted, classifier = whole.preprocessing, whole.train(evidence.classifier, columns)
     chosen = fitted.kept[columns]
@@ -23,8 +20,9 @@ def freeze(
         classes=cohort.classes.tolist(),
         positive=None if cohort.positive is None else str(cohort.classes[cohort.positive]),
         features=cohort.features[chosen].tolist(),
+        namesakes=_namesakes(cohort.features[chosen].tolist(), set(cohort.features.tolist())),
         evidence=evidence,
-        transform=dict(transform),
+        transform=cohort.transform,
         preprocessing=StoredPreprocessing(
             inputs=cohort.features[inputs].tolist(),
             fill=fitted.fill[inputs].tolist(),
@@ -45,3 +43,9 @@ def freeze(
             arrays={name: values.tolist() for name, values in classifier.arrays.items()},
         ),
     )
+
+
+def _namesakes(chosen: list[str], names: set[str]) -> list[str]:
+    """The reader calls features of one name NAME, NAME#2 and so on."""
+    stems = {name: re.sub(r"#\d+$", "", name) for name in chosen}
+    return [name for name, stem in stems.items() if {stem, f"{stem}#2"} <= names]

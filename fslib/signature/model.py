@@ -11,7 +11,9 @@ from pydantic import Field, FiniteFloat, NonNegativeInt, model_validator
 
 from fslib.arrays import Floats
 from fslib.atomic import write_text
+from fslib.data.notes import some
 from fslib.errors import InputError
+from fslib.metrics import score_predictions
 from fslib.preprocessing import Preprocessing
 from fslib.schema import Section, parse
 from fslib.signature.classifier import Classifier
@@ -67,6 +69,8 @@ class Model(Section):
     classes, features : list of str
     positive : str or None
         With two classes, the one that precision, F1 and the areas describe.
+    namesakes : list of str
+        The features whose name the training file gave to several, which only their order tells apart.
     transform : dict
         What the reader did to each training sample, such as taking logs. `predict` expects it done.
     """
@@ -76,6 +80,7 @@ class Model(Section):
     classes: Annotated[list[str], Field(min_length=2)]
     positive: str | None
     features: list[str]
+    namesakes: list[str]
     evidence: Evidence
     transform: dict[str, Any]
     preprocessing: StoredPreprocessing
@@ -112,13 +117,29 @@ class Model(Section):
         imputed = np.isnan(values[:, self._preprocessing.kept]).sum(axis=1)
         if self.features and len(empty := X.index[imputed == len(self.features)]):
             raise InputError(
-                f"No feature of the signature has a value in {_listed(empty)}. Leave those samples out."
+                f"No feature of the signature has a value in {some(empty)}. Leave those samples out."
             )
         chances = self._classifier.probabilities(self._preprocessing.apply(values))
         columns = {f"probability_{name}": chances[:, code] for code, name in enumerate(self.classes)}
         predicted = np.array(self.classes)[chances.argmax(axis=1)]
         return pd.DataFrame(
             {"predicted": predicted, **columns, "imputed": imputed}, index=X.index.rename("sample")
+        )
+
+    def score(self, predictions: "pd.DataFrame", labels: "pd.Series") -> dict[str, float]:
+        """The metrics of rows from `predict`, against labels for the same samples. Undefined ones are NaN."""
+        codes = {name: code for code, name in enumerate(self.classes)}
+        truth = labels.loc[predictions.index].astype("str")
+        if unknown := sorted(set(map(str, truth)) - codes.keys()):
+            raise InputError(
+                f"The labels {some(unknown)} are not among the model's classes, {some(self.classes)}. "
+                "Rename them or leave them out with `classes`."
+            )
+        return score_predictions(
+            truth.map(codes).to_numpy(dtype=np.intp),
+            predictions["predicted"].map(codes).to_numpy(dtype=np.intp),
+            predictions[[f"probability_{name}" for name in self.classes]].to_numpy(),
+            None if self.positive is None else codes[self.positive],
         )
 
     def _inputs(self, X: "pd.DataFrame") -> Floats:
@@ -131,10 +152,10 @@ class Model(Section):
                 else ""
             )
             raise InputError(
-                f"The model needs features that are not there: {_listed(absent)}.{why} Check the names."
+                f"The model needs features that are not there: {some(absent)}.{why} Check the names."
             )
         if repeated := [name for name in stored.inputs if counts[name] > 1]:
-            raise InputError(f"These features occur more than once: {_listed(repeated)}. Keep one of each.")
+            raise InputError(f"These features occur more than once: {some(repeated)}. Keep one of each.")
         X = X.set_axis(names, axis="columns")[stored.inputs]
         for name, levels in stored.levels.items():
             X[name] = X[name].astype("str").map({level: code for code, level in enumerate(levels)})
@@ -195,8 +216,3 @@ class Model(Section):
         if not whole:
             raise ValueError("the parts of this model do not fit together. Take a fresh copy of the file.")
         return self
-
-
-def _listed(names: Any, most: int = 10) -> str:
-    shown = ", ".join(repr(str(name)) for name in names[:most])
-    return shown + (f" and {len(names) - most} more" if len(names) > most else "")

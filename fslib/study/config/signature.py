@@ -22,6 +22,11 @@ class Signature(Section):
     # With fewer than 19, p cannot reach 0.05.
     permutations: Annotated[int, Field(ge=19, le=10_000)] = 19
 
+    @property
+    def selections(self) -> int:
+        """About how many selections one data set takes."""
+        return (self.permutations + 1) * self.repeats * self.folds**2 * len(self.methods)
+
     @model_validator(mode="before")
     @classmethod
     def _accept_a_switch(cls, given: Any) -> Any:

@@ -1,0 +1,82 @@
+"""A frozen model on a new cohort's files: the work of `fslib predict` and of the validate stage."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from fslib.data.assembly import read_new_files
+from fslib.data.cohort import Cohort
+from fslib.data.dataset import Dataset
+from fslib.data.notes import some
+from fslib.errors import InputError
+from fslib.signature.model import Model
+
+Files = Mapping[str, str | Path]
+
+
+class Prediction(NamedTuple):
+    data: Dataset
+    table: pd.DataFrame  # with a `label` column if the cohort has labels
+    warnings: list[str]
+
+
+def predict_files(model: Model, keys: Mapping[str, Any], files: Files) -> Prediction:
+    """Read a cohort with the model's own transform, and classify it."""
+    stored = {"transform": model.transform.get("name", "none")} | model.transform
+    for key in ("transform", "floor", "ceiling"):
+        if keys[key] not in (None, "auto", "none", stored.get(key)):
+            raise InputError(
+                f"{keys['path'][0]}: `{key}` is {keys[key]}, but a new cohort takes the model's own "
+                f"({stored.get(key) or 'none'}). Give values on the scale of the training file, without this key."
+            )
+    nominal = {"nominal": list(model.preprocessing.levels)} if model.preprocessing.levels else {}
+    data = read_new_files(
+        {**keys, **nominal}, files, transform=model.transform, features=model.preprocessing.inputs
+    )
+    table = model.predict(data.X)
+    if data.y is not None:
+        table["label"] = data.y
+    return Prediction(data, table, list(_doubts(model, data, table)))
+
+
+def metrics_row(model: Model, table: pd.DataFrame) -> dict[str, Any]:
+    return {"samples": len(table)} | model.score(table, table["label"])
+
+
+def validation_record(model: Model, training: Cohort, prediction: Prediction) -> dict[str, Any]:
+    """What a validation cohort adds to a signature's record. Training samples in it count in no metric."""
+    table, warnings = prediction.table, list(prediction.warnings)
+    summary, tables = {}, {"validation_predictions": table.reset_index().to_dict("records")}
+    if seen := _also_in_training(model, training, prediction.data):
+        warnings.append(f"The validation metrics leave out these training samples: {some(seen)}.")
+    if "label" in table and len(seen) < len(table):
+        metrics = metrics_row(model, table.drop(index=seen))
+        tables["validation_metrics"] = [metrics]
+        summary = {f"validation_{key}": metrics[key] for key in ("samples", "balanced_accuracy")}
+    return {"summary": summary, "tables": tables, "warnings": warnings}
+
+
+def _doubts(model: Model, data: Dataset, table: pd.DataFrame) -> Iterator[str]:
+    if not model.evidence.reliable:
+        yield f"This model is no reliable signature. {model.evidence.reason}"
+    yield from (note.text for note in data.notes if note.level == "warning")
+    if model.namesakes:
+        yield (
+            f"{some(model.namesakes)} shared a name with other features in training. Unless this file "
+            "numbers them as the model does, they must come in the same order as there."
+        )
+    if len(lacking := table.index[table["imputed"] > 0]):
+        yield f"Missing values or unknown levels were filled in from the training data for {some(lacking)}."
+
+
+def _also_in_training(model: Model, training: Cohort, data: Dataset) -> list[str]:
+    """Samples with the ID and the values of a training sample, where those values single it out."""
+    numeric = [name for name in model.features if name not in model.preprocessing.levels]
+    if not numeric:
+        return []
+    known = pd.DataFrame(training.X, index=training.samples, columns=training.features)[numeric]
+    telling, given = known.drop_duplicates(keep=False).align(data.X[numeric], join="inner", axis="index")
+    same = ((telling - given).abs() <= 1e-9 * telling.abs()) | (telling.isna() & given.isna())
+    return same.index[same.all(axis=1)].tolist()

@@ -1,0 +1,10 @@
+# How accurate and how stable `stable` is beside its rivals, at 20 features over 30 splits.
+# It was designed on the first three data sets only. See docs/methods/stable.md.
+datasets: [colon, dlbcl, prostate]
+methods: [stable, f_test, moderated_t, elastic_net, fjmim, svm_rfe, rbf_rce]
+classifiers: [logistic]
+sizes: [20]
+splits: {scheme: holdout, repeats: 30}
+noise: {repeats: 0}
+stability: [nogueira]
+signature: false
