@@ -23,15 +23,16 @@ def accuracy_drops(
     weights: Singles,
     thresholds: Singles,
     tables: Ints,
+    slots: tuple[int, ...],
     rng: np.random.Generator,
 ) -> Floats:
     """For each feature, the sum over the trees of the drop in accuracy, and the sum of its square.
 
-    The trees are those of `grow_trees`. If there are `bits`, the trees split on them, and the last four
-    arrays describe their networks as in `boost_chains`; otherwise they split on the features themselves.
+    The trees are those of `grow_trees`. If there are `bits`, the trees split on them, and the next five
+    arguments describe their networks as in `boost_chains`; otherwise they split on the features themselves.
     Only the samples that reach a node which reads the feature are dealt a shuffled value.
     """
-    n, on_bits, width = len(y), bits.size > 0, inputs.shape[2]
+    n, on_bits, width = len(y), bits.size > 0, len(slots)
     n_reads = 2 * width if on_bits else 1
     sums = np.zeros((2, len(values)))
     rows, deck, spare = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
@@ -46,12 +47,12 @@ def accuracy_drops(
     reads_it, dealt, diverted = np.zeros(2 * n, np.intp), np.zeros(n, np.intp), np.zeros(n, np.intp)
     shuffled = np.empty(n, np.float32)
 
-    def goes_right(tree: int, node: int, row: int) -> bool:
+    def goes_right(tree: int, node: int | np.uint32, row: int) -> bool:
         if on_bits:
             return (bits[row >> 6, column[tree, node]] >> np.uint64(row & 63)) & np.uint64(1) != 0
         return values[column[tree, node], row] >= cut[tree, node]
 
-    def goes_right_shuffled(tree: int, node: int, row: int, feature: int) -> bool:
+    def goes_right_shuffled(tree: int, node: int | np.uint32, row: int, feature: int) -> bool:
         if not on_bits:
             return shuffled[row] >= cut[tree, node]
         bit, cell = column[tree, node], 0
@@ -59,9 +60,10 @@ def accuracy_drops(
             total = np.float32(0)
             for slot in range(width):
                 read = inputs[bit, hidden, slot]
-                total += weights[bit, hidden, slot] * (
-                    shuffled[row] if read == feature else values[read, row]
-                )
+                # Multiplying by 0 and 1 is exact, and cheaper than a branch that cannot be predicted.
+                swapped = np.float32(read == feature)
+                value = swapped * shuffled[row] + (np.float32(1) - swapped) * values[read, row]
+                total += weights[bit, hidden, slot] * value
             cell += (total >= thresholds[bit, hidden]) << hidden
         return (tables[bit] >> cell) & 1 != 0
 
@@ -116,14 +118,20 @@ def accuracy_drops(
             while link >= 0:
                 node, link = reader[link], following[link]
                 middle, n_turned = stop[child[tree, node]], 0
-                for i in range(start[node], stop[node]):
-                    row = rows[i]
-                    if dealt[row] != turn:
-                        j = n_dealt + int(rng.random() * (n_out - n_dealt))
-                        deck[n_dealt], deck[j] = deck[j], deck[n_dealt]
-                        shuffled[row], dealt[row] = values[feature, deck[n_dealt]], turn
+                if stop[node] == start[node]:
+                    continue
+                # Samples that passed a reader higher up have their value already.
+                if dealt[rows[start[node]]] != turn:
+                    for i in range(start[node], stop[node]):
+                        here, there = (
+                            np.uint32(n_dealt),
+                            np.uint32(n_dealt + int(rng.random() * (n_out - n_dealt))),
+                        )
+                        deck[here], deck[there] = deck[there], deck[here]
+                        shuffled[rows[i]], dealt[rows[i]] = values[feature, deck[here]], turn
                         n_dealt += 1
-                    spare[n_turned] = i
+                for i in range(start[node], stop[node]):
+                    row, spare[np.uint32(n_turned)] = rows[i], i
                     turned = goes_right_shuffled(tree, node, row, feature) != (i >= middle)
                     n_turned += turned & (diverted[row] != turn)
                 for i in range(n_turned):

@@ -8,7 +8,7 @@ from fslib.arrays import Floats, Ints, Mask
 
 Singles = NDArray[np.float32]
 #: Rows of `values` are padded with NaN to a multiple of this, so that the scoring loop is all vector steps.
-LANES = 32
+LANES = 16
 #: A weight is one of this many equally likely quantiles of the standard normal distribution.
 QUANTILES = 4096
 
@@ -31,28 +31,31 @@ def boost_chains(
     values: Singles,
     targets: Mask,
     seeds: NDArray[np.uint64],
+    start: int,
+    stop: int,
     normal: Singles,
     n_candidates: int,
-    slots: tuple[int, ...],
+    bits: NDArray[np.uint64],
     inputs: NDArray[np.uint32],
     weights: Singles,
     thresholds: Singles,
     tables: Ints,
-    bits: NDArray[np.uint64],
+    slots: tuple[int, ...],
 ) -> None:
-    """Run one chain for each row of `targets`, filling the last five arrays, indexed by chain and step.
+    """Run the chains from `start` to `stop`, each on its row of `targets`, and fill in their `Bits`.
 
-    `values` is features by padded samples. `slots` has one item for each input of a hidden node: a tuple's
-    length is known when compiling, which unrolls the loops over it. Bit h0 + 2·h1 of a table is the output
-    for hidden outputs h0 and h1. `bits`, zero on entry, gets each output packed 64 samples to a word.
+    `values` is features by padded samples, and `bits` must be zero. The length of the tuple `slots` is known
+    when compiling, which unrolls the loops over a node's inputs; another length compiles another version.
     """
     n_features, n_padded = values.shape
-    n = targets.shape[1]
+    n, n_steps = targets.shape[1], len(tables) // len(targets)
     width = len(slots)
     reads = np.zeros((n_candidates, 2, width), np.uint32)
     scales = np.zeros((n_candidates, 2, width), np.float32)
     cuts = np.zeros((n_candidates, 2), np.float32)
-    truths = np.zeros(n_candidates, np.int32)
+    anchors = np.zeros((n_candidates, 3), np.uint32)  # the samples that set the three thresholds
+    output_weights = np.zeros((n_candidates, 2), np.float32)
+    truths, varying = np.zeros(n_candidates, np.int32), np.zeros(n_candidates, np.uint32)
     residual: Floats = np.empty(n)
     rounded = np.zeros(n_padded, np.int32)
     output = np.empty(n, np.uint8)
@@ -66,66 +69,73 @@ def boost_chains(
     def fires(candidate: int, node: int, sample: int) -> bool:
         return weighted_sum(candidate, node, sample) >= cuts[candidate, node]
 
-    for chain in range(len(targets)):
+    for chain in range(start, stop):
         state = seeds[chain]
         for i in range(n):
             residual[i] = targets[chain, i]
             output[i] = 0
-        for step in range(tables.shape[1]):
+        for bit in range(chain * n_steps, (chain + 1) * n_steps):
             _centre_each_side(residual, output)
             # Whole numbers add up exactly in any order. The sum of |residual| never exceeds n / 2.
             for i in range(n):
                 rounded[i] = np.int32(np.rint(residual[i] * (2.0**31 / n)))
 
-            kept = np.uint64(0)
-            for _ in range(n_candidates):
-                first = second = np.float32(0)
+            n_varying = 0
+            for candidate in range(n_candidates):
                 for node in range(2):
                     for slot in range(width):
-                        repeated = True
+                        # With too few features to go round, the spare slots get no weight.
+                        spare, repeated = slot >= n_features, True
                         while repeated:
                             state, feature, quantile = _draw(state, n_features)
                             repeated = False
                             for earlier in range(slot):
-                                repeated |= (reads[kept, node, earlier] == feature) & (slot < n_features)
-                        reads[kept, node, slot] = feature
-                        scales[kept, node, slot] = normal[quantile] if slot < n_features else np.float32(0)
-                    state, sample, quantile = _draw(state, n)
-                    cuts[kept, node] = weighted_sum(kept, node, sample)
-                    first, second = second, normal[quantile]
-                state, sample, _ = _draw(state, n)
-                cut = first * np.float32(fires(kept, 0, sample)) + second * np.float32(fires(kept, 1, sample))
+                                repeated |= (reads[candidate, node, earlier] == feature) & (not spare)
+                        reads[candidate, node, slot] = feature
+                        scales[candidate, node, slot] = np.float32(0) if spare else normal[quantile]
+                    state, anchors[candidate, node], quantile = _draw(state, n)
+                    output_weights[candidate, node] = normal[quantile]
+                state, anchors[candidate, 2], _ = _draw(state, n)
+            # A loop of its own, so that the processor can wait for several candidates' values at once.
+            for candidate in range(n_candidates):
+                cut = np.float32(0)
+                for node in range(2):
+                    cuts[candidate, node] = weighted_sum(candidate, node, anchors[candidate, node])
+                    on = fires(candidate, node, anchors[candidate, 2])
+                    cut += output_weights[candidate, node] * np.float32(on)
+                first, second = output_weights[candidate, 0], output_weights[candidate, 1]
                 table = (cut <= 0) + 2 * (cut <= first) + 4 * (cut <= second) + 8 * (cut <= first + second)
-                truths[kept] = table
-                kept += np.uint64(table != 15)
+                truths[candidate], varying[n_varying] = table, candidate
+                n_varying += table != 15
 
-            best, best_score = 0, -1.0
-            for candidate in range(np.int64(kept)):
+            best, best_score = varying[0], -1.0
+            for place in range(n_varying):
+                kept = varying[place]
                 # A bit and its complement score alike. Take the one that is 0 on the padding, and write it
                 # as a·h0 xor b·h1 xor c·h0·h1, with a, b and c as masks.
-                table = truths[candidate]
+                table = truths[kept]
                 a = np.int32(-((table ^ (table >> 1)) & 1))
                 b = np.int32(-((table ^ (table >> 2)) & 1))
                 c = np.int32(a ^ b ^ -((table ^ (table >> 3)) & 1))
                 total = ones = np.int32(0)
                 for i in range(n_padded):
-                    h0, h1 = -np.int32(fires(candidate, 0, i)), -np.int32(fires(candidate, 1, i))
+                    h0, h1 = -np.int32(fires(kept, 0, i)), -np.int32(fires(kept, 1, i))
                     mask = np.int32((h0 & (a ^ (c & h1))) ^ (b & h1))
                     total = np.int32(total + (mask & rounded[i]))
                     ones = np.int32(ones - mask)
                 score = float(total) ** 2 / (ones * (n - ones))
                 if score > best_score and 0 < ones < n:
-                    best, best_score = candidate, score
+                    best, best_score = kept, score
 
-            tables[chain, step] = truths[best] if best_score >= 0 else 0
+            tables[bit] = truths[best] if best_score >= 0 else 0
             for node in range(2):
-                thresholds[chain, step, node] = cuts[best, node]
+                thresholds[bit, node] = cuts[best, node]
                 for slot in range(width):
-                    inputs[chain, step, node, slot] = reads[best, node, slot]
-                    weights[chain, step, node, slot] = scales[best, node, slot]
+                    inputs[bit, node, slot] = reads[best, node, slot]
+                    weights[bit, node, slot] = scales[best, node, slot]
             for i in range(n):
-                output[i] = (tables[chain, step] >> (fires(best, 0, i) + 2 * fires(best, 1, i))) & 1
-                bits[chain, step, i >> 6] |= np.uint64(output[i]) << np.uint64(i & 63)
+                output[i] = (tables[bit] >> (fires(best, 0, i) + 2 * fires(best, 1, i))) & 1
+                bits[i >> 6, bit] |= np.uint64(output[i]) << np.uint64(i & 63)
 
 
 @njit(cache=True, nogil=True)

@@ -152,7 +152,7 @@ def _best_bit(
         n_right, n_left = sums[0, j], size - sums[0, j]
         purity = (sums[1, j] * n_left + sums[2, j] * n_right) / (n_left * n_right)  # NaN if one side is empty
         if purity > best_purity:
-            best, best_purity = np.int64(tried[j]), purity
+            best, best_purity = tried[j], purity
     return best
 
 
@@ -176,7 +176,7 @@ def _best_cut(
         size += total
         squares += total * total
     best, best_above, best_below = -1, 0.0, 1.0
-    low = high = np.float32(0)
+    lower = upper = previous = members[0]
     for column in tried:
         # Marking the members' ranks in a two-level bit set, and reading it back, sorts them in linear time.
         for row in members:
@@ -186,8 +186,7 @@ def _best_cut(
             summary[rank >> 12] |= _ONE << np.uint64((rank >> 6) & 63)
         for label in range(len(left)):
             left[label] = 0
-        n_left, left_squares, right_squares = 0, 0, squares
-        previous = np.float32(np.inf)
+        n_left, left_squares, right_squares = np.int64(0), 0, squares
         for block in range(len(summary)):
             occupied, summary[block] = summary[block], 0
             while occupied:
@@ -197,17 +196,18 @@ def _best_cut(
                 while word:
                     row = by_rank[np.uint64(64) * index + _lowest_one(word)]
                     word &= word - _ONE
-                    value = values[column, row]
                     above = float(left_squares * (size - n_left) + right_squares * n_left)
                     below = float(n_left * (size - n_left))
-                    if above * best_below > best_above * below and value > previous:
-                        best, best_above, best_below = np.int64(column), above, below
-                        low, high = previous, value
+                    better = above * best_below > best_above * below  # never with no sample on the left
+                    if better and values[column, row] > values[column, previous]:
+                        best, best_above, best_below = column, above, below
+                        lower, upper = previous, row
                     label, copies = y[row], np.int64(weight[row])
                     left_squares += copies * (2 * left[label] + copies)
                     right_squares -= copies * (2 * (totals[label] - left[label]) - copies)
                     left[label] += copies
                     n_left += copies
-                    previous = value
+                    previous = row
+    low, high = values[best, lower], values[best, upper]
     middle = (low + high) * np.float32(0.5)
     return best, middle if middle > low else high

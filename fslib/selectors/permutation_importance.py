@@ -21,14 +21,16 @@ class Bits(NamedTuple):
     weights: Singles  # as `inputs`
     thresholds: Singles  # bits x 2 hidden nodes
     tables: Ints  # bit h0 + 2·h1 is the output when the hidden nodes give h0 and h1
+    slots: tuple[int, ...]  # one for each input of a hidden node
 
 
 NO_BITS = Bits(
     np.empty((0, 0), np.uint64),
-    np.empty((0, 2, 0), np.uint32),
-    np.empty((0, 2, 0), np.float32),
+    np.empty((0, 2, 2), np.uint32),
+    np.empty((0, 2, 2), np.float32),
     np.empty((0, 2), np.float32),
     np.empty(0, np.intp),
+    (0, 0),
 )
 NO_RANKS = np.empty((0, 0), np.uint32)
 

@@ -105,19 +105,13 @@ def boost_bits(
     """Boost the bits of all chains; chain b fits class b mod K against the rest."""
     targets = y == (np.arange(N_CHAINS) % (y.max() + 1))[:, None]
     seeds = rng.integers(2**64, size=N_CHAINS, dtype=np.uint64)
-    filled = (
-        np.empty((N_CHAINS, n_steps, 2, n_inputs), np.uint32),
-        np.empty((N_CHAINS, n_steps, 2, n_inputs), np.float32),
-        np.empty((N_CHAINS, n_steps, 2), np.float32),
-        np.empty((N_CHAINS, n_steps), np.intp),
-        np.zeros((N_CHAINS, n_steps, -(-len(y) // 64)), np.uint64),
-    )
+    inputs = np.empty((N_CHAINS * n_steps, 2, n_inputs), np.uint32)
+    weights, thresholds = np.empty(inputs.shape, np.float32), np.empty((len(inputs), 2), np.float32)
+    outputs = np.zeros((-(-len(y) // 64), len(inputs)), np.uint64)
+    bits = Bits(outputs, inputs, weights, thresholds, np.empty(len(inputs), np.intp), (0,) * n_inputs)
 
     def run_chains(start: int, stop: int) -> None:
-        part = slice(start, stop)
-        parts = [array[part] for array in filled]
-        boost_chains(values, targets[part], seeds[part], NORMAL, int(n_candidates), (0,) * n_inputs, *parts)
+        boost_chains(values, targets, seeds, start, stop, NORMAL, int(n_candidates), *bits)
 
     map_ranges(run_chains, N_CHAINS, n_jobs)
-    *networks, outputs = (array.reshape(-1, *array.shape[2:]) for array in filled)
-    return Bits(np.ascontiguousarray(outputs.T), *networks)
+    return bits

@@ -59,7 +59,7 @@ def without_side_means(residual, bit):
 def network_outputs(bits, values):
     """Bits by samples, computed from the stored networks."""
     outputs = []
-    for inputs, weights, thresholds, table in zip(*bits[1:], strict=True):
+    for inputs, weights, thresholds, table in zip(*bits[1:5], strict=True):
         h0, h1 = (weighted_sum(weights[h], values[inputs[h]]) >= thresholds[h] for h in range(2))
         outputs.append(table >> (h0 + 2 * h1) & 1)
     return np.array(outputs, dtype=bool)

@@ -56,8 +56,8 @@ def test_trees_and_their_drops_in_accuracy(shape, on_bits):
     values, padded, y = problem(*shape)
     bits, ranks = importance.NO_BITS, rank_rows(values, 1)
     if on_bits:
-        outputs, *networks = boost_bits(padded, y, 1, 8, 2, np.random.default_rng(0), 1)
-        bits = importance.Bits(outputs[:, :30].copy(), *(array[:30] for array in networks))
+        outputs, *networks, slots = boost_bits(padded, y, 1, 8, 2, np.random.default_rng(0), 1)
+        bits = importance.Bits(outputs[:, :30].copy(), *(array[:30] for array in networks), slots)
 
     def to_columns(features):
         return formulas.network_outputs(bits, features).astype(float) if on_bits else features
