@@ -6,7 +6,7 @@ from fslib.errors import InputError
 from tests.information import formulas
 
 NAMES = sorted({name for name, _, _ in formulas.CRITERIA})
-EVERY_METHOD = [*NAMES, "fjmim"]
+EVERY_METHOD = [*NAMES, "fjmim", "qpfs", "relief", "relieff"]
 
 
 def sample(n, n_classes, p=11):

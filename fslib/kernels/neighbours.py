@@ -1,0 +1,81 @@
+"""The loops of Relief and ReliefF. `values` is samples x features.
+
+Loop indices are unsigned, which spares numba's test for negative ones and lets the loops vectorise.
+"""
+
+import numpy as np
+from numba import njit, uintp
+
+from fslib.arrays import Floats, Ints
+
+_REORDER = {"reassoc", "nsz", "nnan", "contract"}
+_BLOCK = 512  # features at a time, so that the rows in use stay in the cache
+
+
+@njit(cache=True, nogil=True, fastmath=_REORDER)
+def summed_minima(values: Floats, start: int, stop: int) -> Floats:
+    """sum_f min(values[i, f], values[j, f]) at [i - start, j - start], for start <= i < stop and j > i.
+
+    Two rows meet four at a time, so that each value loaded serves several pairs.
+    """
+    n, p = values.shape
+    sums = np.zeros((stop - start + 1, n - start + 3))
+    for first in range(0, p, _BLOCK):
+        for j in range(start, n, 4):
+            j1, j2, j3 = min(j + 1, n - 1), min(j + 2, n - 1), min(j + 3, n - 1)
+            for i in range(start, min(stop, j + 4), 2):
+                i1 = min(i + 1, n - 1)
+                a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = 0.0
+                for f in range(uintp(first), uintp(min(first + _BLOCK, p))):
+                    a, b = values[i, f], values[i1, f]
+                    v0, v1, v2, v3 = values[j, f], values[j1, f], values[j2, f], values[j3, f]
+                    a0, a1, a2, a3 = a0 + min(a, v0), a1 + min(a, v1), a2 + min(a, v2), a3 + min(a, v3)
+                    b0, b1, b2, b3 = b0 + min(b, v0), b1 + min(b, v1), b2 + min(b, v2), b3 + min(b, v3)
+                for place, total in enumerate((a0, a1, a2, a3, b0, b1, b2, b3)):
+                    sums[i - start + place // 4, j - start + place % 4] += total
+    return sums[: stop - start, : n - start]
+
+
+@njit(cache=True, nogil=True)
+def keep_nearest(
+    overlaps: Floats,
+    start: int,
+    sizes: Floats,
+    y: Ints,
+    slots: Ints,
+    tolerance: float,
+    distances: Floats,
+    neighbours: Ints,
+) -> None:
+    """Offer each pair in a strip of `overlaps` to the sorted neighbour lists of both its samples.
+
+    A pair is sizes[i] + sizes[j] - 2 overlap apart. Neighbours of class c fill slots[c]..slots[c + 1].
+    Of equally near samples, the one offered first stays.
+    """
+    for i in range(start, start + len(overlaps)):
+        for j in range(i + 1, len(y)):
+            distance = sizes[i] + sizes[j] - 2 * overlaps[i - start, j - start]
+            for sample, other in ((i, j), (j, i)):
+                slot = slots[y[other] + 1] - 1
+                if distance + tolerance < distances[sample, slot]:
+                    while slot > slots[y[other]] and distance + tolerance < distances[sample, slot - 1]:
+                        distances[sample, slot] = distances[sample, slot - 1]
+                        neighbours[sample, slot] = neighbours[sample, slot - 1]
+                        slot -= 1
+                    distances[sample, slot], neighbours[sample, slot] = distance, other
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def weighted_differences(values: Floats, neighbours: Ints, weights: Floats, squared: bool) -> Floats:
+    """For each feature, the weighted sum of its differences between samples and their neighbours."""
+    n, p = values.shape
+    sums = np.zeros(p)
+    for first in range(0, p, _BLOCK):
+        for i in range(n):
+            for slot in range(neighbours.shape[1]):
+                j, weight = neighbours[i, slot], weights[i, slot]
+                if weight != 0:
+                    for f in range(uintp(first), uintp(min(first + _BLOCK, p))):
+                        difference = values[i, f] - values[j, f]
+                        sums[f] += weight * (difference * difference if squared else abs(difference))
+    return sums
