@@ -30,7 +30,7 @@ class DatasetResults:
     @cached_property
     def signature(self) -> dict[str, Any] | None:
         """The row of signatures.tsv without the cells that do not apply, or None if none was sought."""
-        cells = self.tables.get("signatures", pd.DataFrame())
+        cells = self.tables["signatures"]
         if cells.empty:
             return None
         row = with_numbers(cells).iloc[0][cells.iloc[0] != ""].to_dict()

@@ -96,7 +96,7 @@ def means_table(summary: pd.DataFrame, labels: Mapping[str, str]) -> Table:
     rows = summary[summary["measure"].isin(list(words.METRICS)) & (summary["declared"] == "True")]
     wide = rows.pivot(index=["method", "classifier", "protocol"], columns="measure", values="mean")
     wide = wide.sort_index(level=["method", "classifier", "protocol"], ascending=[True, True, False])
-    return tabulate(wide.reindex(columns=list(words.METRICS)).fillna("").reset_index(), labels)
+    return tabulate(wide.filter(list(words.METRICS)).fillna("NA").reset_index(), labels)
 
 
 def dataset_tables(data: DatasetResults) -> dict[str, Table]:

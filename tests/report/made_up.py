@@ -10,6 +10,7 @@ from fslib.study.config.study import load_study
 from fslib.study.records import write_json, write_table
 
 AWKWARD = ["<b>x</b>", "\"q\" & 'r'", "$a^2$", "_lead", "NA", "基因一", "ген", "SEPT2", "=A1", "007", "1e5"]
+CLASSES = ("$a$ <i>", "_基因")
 SPLITS = 3
 COLUMNS = {
     "selections": columns.SELECTIONS,

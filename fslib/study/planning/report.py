@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fslib.selectors.registry import METHODS
-from fslib.study import paths
+from fslib.study import paths, signature_files
 from fslib.study.config.methods import MethodSpec
 from fslib.study.config.study import Study
 from fslib.study.keys import content_hash, short_hash
@@ -20,7 +20,7 @@ WORKBOOK = "results/tables.xlsx"
 def plan_report(plan: Plan, study: Study, datasets: dict[str, DatasetJobs]) -> None:
     after = [*plan.summaries.values(), *(data.normalize for data in datasets.values())]
     outputs = [Path(output) for job in plan.summaries.values() for output in job.outputs]
-    signatures = {name: f"results/signatures/{name}" for name in datasets}
+    signatures = {name: f"{signature_files.FOLDER}/{name}" for name in datasets}
     both = {
         "tables": {path.stem: path.as_posix() for path in outputs if path.suffix == ".tsv"},
         "notes": list(study.comparison.notes),

@@ -1,0 +1,43 @@
+import openpyxl
+
+from fslib.report import workbook
+from fslib.study.records import write_table
+from tests.report.made_up import AWKWARD
+
+
+def written(folder, tables, notes=()):
+    files = {title: str(folder / f"{at}.tsv") for at, title in enumerate(tables)}
+    for title, rows in tables.items():
+        write_table(files[title], list(rows[0]), rows)
+    workbook.write_workbook(folder / "tables.xlsx", files, list(notes))
+    return openpyxl.load_workbook(folder / "tables.xlsx")
+
+
+def test_every_name_is_a_text_cell(tmp_path):
+    names = [*AWKWARD, "{=A1}", "https://example.org", "tab\there", "<r>x</r>", "TRUE"]
+    book = written(
+        tmp_path, {"selections": [{"feature": name, "unheard_of": name} for name in names]}, ["=1+1"]
+    )
+    for column in book["selections"].iter_cols(min_row=2):
+        assert [(cell.value, cell.data_type, cell.number_format) for cell in column] == [
+            (name, "s", "@") for name in names
+        ]
+    note = list(book["contents"].rows)[-1][0]
+    assert (note.value, note.data_type) == ("=1+1", "s")
+
+
+def test_numbers_are_numbers_and_undefined_ones_stay_visible(tmp_path):
+    rows = [{"k": 5, "value": -1.5e-7, "low": None}, {"k": "auto", "value": float("nan"), "low": 0.25}]
+    assert list(written(tmp_path, {"t": rows})["t"].values)[1:] == [(5, -1.5e-7, None), ("auto", "NA", 0.25)]
+
+
+def test_a_table_past_the_row_limit_is_left_out_openly(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "EXCEL_ROWS", 4)
+    book = written(tmp_path, {"fits": [{"k": 1}] * 3, "long": [{"k": 1}] * 4})
+    assert book.sheetnames == ["contents", "fits"] and book["fits"].max_row == 4
+    assert "Left out: its 4 rows do not fit" in book["contents"]["C3"].value
+
+
+def test_long_titles_that_start_alike_get_their_own_sheets(tmp_path):
+    book = written(tmp_path, {"x" * 40 + end: [{"feature": end}] for end in "ab"})
+    assert [sheet["A2"].value for sheet in book.worksheets[1:]] == ["a", "b"]
