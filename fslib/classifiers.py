@@ -14,7 +14,7 @@ from fslib.errors import InputError, unknown_name
 from fslib.preprocessing import scaling
 
 # Import strings, since importing scikit-learn takes longer than most jobs' fits, and Weka's need none of it.
-_ESTIMATORS: dict[str, tuple[str, dict[str, Any]]] = {
+ESTIMATORS: dict[str, tuple[str, dict[str, Any]]] = {
     "logistic": ("linear_model.LogisticRegression", {"C": 0.1, "max_iter": 1000}),
     "svm": ("svm.SVC", {"kernel": "linear", "C": 1.0}),
     "nb": ("naive_bayes.GaussianNB", {}),
@@ -33,7 +33,7 @@ def make_classifier(name: str, parameters: Mapping[str, Any], seed: int) -> Any:
     kind, accepted = _estimator(name)
     _refuse_unknown(name, parameters, [key for key in accepted if key not in _RESERVED])
     seeded = {"random_state": seed} if "random_state" in accepted else {}
-    return kind(**_ESTIMATORS[name][1] | seeded | dict(parameters))
+    return kind(**ESTIMATORS[name][1] | seeded | dict(parameters))
 
 
 def classify(
@@ -102,9 +102,9 @@ def _fit_and_score(name: str, model: Any, train: Floats, labels: Ints, test: Flo
 @cache
 def _estimator(name: str) -> tuple[type, tuple[str, ...]]:
     """An estimator's class and the names of its parameters."""
-    if name not in _ESTIMATORS:
-        raise InputError(unknown_name("classifier", name, _ESTIMATORS))
-    module, _, class_name = _ESTIMATORS[name][0].partition(".")
+    if name not in ESTIMATORS:
+        raise InputError(unknown_name("classifier", name, ESTIMATORS))
+    module, _, class_name = ESTIMATORS[name][0].partition(".")
     kind = getattr(import_module(f"sklearn.{module}"), class_name)
     return kind, tuple(signature(kind).parameters)
 
