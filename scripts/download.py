@@ -6,5 +6,5 @@ from fslib.data.download import fetch
 from fslib.data.sources import RemoteFile
 from fslib.study.job import read_arguments
 
-settings, _, (output,), _ = read_arguments()
+settings, inputs, (output,), _ = read_arguments()
 fetch(RemoteFile(**{field: settings[field] for field in RemoteFile.model_fields}), Path(output))

@@ -81,7 +81,8 @@ def _sound_datasets(config: dict[str, Any]) -> dict[str, "DatasetSpec"]:
     from fslib.data.notes import Notes
     from fslib.study.config.study import load_study
 
-    given, sound = config.get("datasets"), {}
+    given = config.get("datasets")
+    sound: dict[str, DatasetSpec] = {}
     for name, entry in given.items() if isinstance(given, dict) else ():
         with Notes().collecting():
             sound |= load_study({"datasets": {name: entry}}).datasets

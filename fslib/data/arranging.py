@@ -8,11 +8,11 @@ import numpy as np
 
 from fslib.data import features as feature_reading
 from fslib.data.features import ID_NAME, Features
-from fslib.data.matching import check_unique, find_link, join, side_with
+from fslib.data.matching import check_unique, find_link, in_matrix_case, join, side_with
 from fslib.data.notes import Notes, some
 from fslib.data.numbers import NumberReader
 from fslib.data.spec import Reading
-from fslib.data.table import Contents, Table, matches
+from fslib.data.table import Contents, Table, is_numeric, matches
 from fslib.errors import InputError, unknown_name
 
 _GENE_COLUMNS = re.compile(
@@ -48,6 +48,7 @@ def arrange(
             return _by_columns(table, None, 0, keys, notes)
         return _by_rows(table, None, None, 0, keys, notes)
     link = find_link(table, sheet, samples_in, keys, own_sheet)
+    sheet = in_matrix_case(sheet, link, table, notes)
     if link.in_matrix is None:
         return _by_columns(table, sheet, link.in_sheet, keys, notes)
     return _by_rows(table, link.in_matrix, sheet, link.in_sheet, keys, notes)
@@ -133,6 +134,8 @@ def _describes(table: Table, column: int) -> bool:
 
 
 def _is_words(table: Table, column: int) -> bool:
+    if is_numeric(table.columns[column]):
+        return False
     values, words = NumberReader(table, [], Reading()).read(column)
     if len(words) <= np.count_nonzero(~np.isnan(values)):
         return False

@@ -159,11 +159,9 @@ def _transform(
             transform = fit_to_model(model.transform, scale, len(numeric), keys, source)
         else:
             transform = choose_transform(scale, len(numeric), keys, source, notes)
-        values = transform.apply(values, samples, [features.names[j] for j in numeric], source)
+        transform.apply(values, samples, [features.names[j] for j in numeric], source)
     if features.levels:
         features.X[:, numeric] = values
-    else:
-        features.X = values
     return scale.describe(), transform
 
 
@@ -173,7 +171,9 @@ def _usual_label(table: Table) -> str | None:
 
 def _side_table(name: str, files: Files, keys: Reading, sheet: str | None = None) -> Table:
     return read_file(
-        Path(files[name]), name, Reading(encoding=keys.encoding, sheet=[sheet] if sheet else [])
+        Path(files[name]),
+        name,
+        Reading(encoding=keys.encoding, sheet=[sheet] if sheet else [], nominal="all"),
     ).table
 
 

@@ -10,7 +10,8 @@ from fslib.arrays import Floats
 from fslib.data.notes import Notes, some
 from fslib.data.numbers import NumberReader
 from fslib.data.spec import Reading
-from fslib.data.table import Table, matches
+from fslib.data.table import Table, as_text, matches
+from fslib.data.transforms import WIDE
 from fslib.errors import unknown_name
 
 ID_NAME = re.compile(
@@ -38,46 +39,47 @@ def from_columns(table: Table, columns: list[int], keys: Reading, notes: Notes) 
     """Features that stand in columns, each sample in a row."""
     reader = NumberReader(table, columns, keys)
     declared = _declared_nominal(table.names, table, keys, notes)
-    X = np.empty((len(columns), len(table.lines)))
-    levels, faults, worded = {}, [], []
-    for position, column in enumerate(columns):
-        X[position], words = reader.read(column)
-        if column not in declared:
-            if not words:
-                continue
-            if not np.isnan(X[position]).all():
-                faults += [(row, column) for row in words]
-                continue
-        cells = ["" if cell in reader.missing else cell for cell in table.text(column)]
-        if not words:
-            cells = ["" if np.isnan(value) else f"{value:.15g}" for value in X[position]]
-        levels[position], X[position] = _encode(cells)
-        if column not in declared:
-            worded.append(table.names[column])
-            if len(levels[position]) > max(len(cells) / 2, 3) or _holds_numbers(levels[position]):
-                notes.error(
-                    f"{table.place(words[0], column)}: {cells[words[0]]!r} is not a number, and the column "
-                    "does not look like categories. Mend it, or list it under `drop`, `id` or `nominal`."
-                )
-    if worded:
-        notes.warning(
-            f"{table.source}: columns of words are taken as nominal features: {some(worded)}. List any that "
-            "are not measurements under `drop`."
-        )
-    _report_words(table, faults, notes)
+    X, words = reader.read_all(columns)
     _report_infinite(table, columns, X, notes)
+    undeclared = [(position, j) for position, j in enumerate(columns) if j in words and j not in declared]
+    worded = {j for position, j in undeclared if np.isnan(X[position]).all()}
+    _report_words(table, [(row, j) for _, j in undeclared if j not in worded for row in words[j]], notes)
+
+    # Beside an expression matrix, words describe the samples. So do remarks, which few samples have.
+    wide = len(columns) - len(worded) >= WIDE
+    if fields := {j for j in worded if wide or len(words[j]) < len(table.lines) / 2}:
+        notes.warning(
+            f"{table.source}: columns of words are left out: {some(table.names[j] for j in sorted(fields))}. "
+            "List any that are features under `nominal`, and the others under `drop`."
+        )
+        X, columns = X[[j not in fields for j in columns]], [j for j in columns if j not in fields]
+    if worded := worded - fields:
+        notes.warning(
+            f"{table.source}: columns of words are taken as nominal features: "
+            f"{some(table.names[j] for j in sorted(worded))}. List each under `nominal` or `drop`."
+        )
+    levels = {}
+    for position, column in enumerate(columns):
+        if column in words and (column in declared or column in worded):
+            cells = ["" if cell in reader.missing else cell for cell in table.text(column)]
+        elif column in declared:
+            cells = [as_text(value) for value in X[position].tolist()]
+        else:
+            continue
+        levels[position], X[position] = _encode(cells)
+        if column in worded and not _are_categories(levels[position], len(cells)):
+            row = words[column][0]
+            notes.error(
+                f"{table.place(row, column)}: {cells[row][:80]!r} is not a number, and the column "
+                "does not look like categories. Mend it, or list it under `drop`, `id` or `nominal`."
+            )
     return Features(X.T, [table.names[column] for column in columns], levels)
 
 
 def from_rows(table: Table, columns: list[int], keys: Reading, notes: Notes) -> Features:
     """Features that stand in rows, named by the first column; `columns` are the samples."""
-    reader = NumberReader(table, columns, keys)
-    X = np.empty((len(columns), len(table.lines)))
-    faults = []
-    for position, column in enumerate(columns):
-        X[position], words = reader.read(column)
-        faults += [(row, column) for row in words]
-    _report_words(table, faults, notes)
+    X, words = NumberReader(table, columns, keys).read_all(columns)
+    _report_words(table, [(row, column) for column, rows in words.items() for row in rows], notes)
     _report_infinite(table, columns, X, notes)
     return Features(X, table.text(0))
 
@@ -92,14 +94,14 @@ def is_row_number(table: Table, column: int) -> bool:
 
 def counter_totals(names: list[str], source: str, notes: Notes) -> set[str]:
     """The summary rows that read counters and spreadsheets add to a matrix."""
-    if totals := [name for name in names if _COUNTER_TOTALS.fullmatch(name)]:
+    if totals := list(filter(_COUNTER_TOTALS.fullmatch, names)):
         notes.warning(f"{source}: removed {some(totals)}: these are totals, not features.")
     return set(totals)
 
 
 def distinct_names(names: list[str], source: str, notes: Notes) -> list[str]:
     """Names that tell all features apart: a second TP53 becomes TP53#2."""
-    if dates := [name for name in names if _DATE.fullmatch(name)]:
+    if dates := list(filter(_DATE.fullmatch, names)):
         notes.warning(
             f"{source}: a spreadsheet seems to have turned gene names into dates: {some(dates)}. They are kept "
             "as they are. To restore them, export the table again with that column as text."
@@ -141,9 +143,10 @@ def _encode(cells: list[str]) -> tuple[list[str], list[float]]:
     return levels, [codes.get(cell, np.nan) for cell in cells]
 
 
-def _holds_numbers(levels: list[str]) -> bool:
-    """Whether these are measurements with a unit, or with the other decimal mark."""
-    return all(re.fullmatch(r"\W?\d+([.,]\d+\s*\S*|\s*%)", level) for level in levels)
+def _are_categories(levels: list[str], n_samples: int) -> bool:
+    """Not free text, and not measurements with a unit or with the other decimal mark."""
+    measured = all(re.fullmatch(r"\W?\d+([.,]\d+\s*\S*|\s*%)", level) for level in levels)
+    return len(levels) <= max(n_samples / 2, 3) and not measured
 
 
 def _report_words(table: Table, faults: list[tuple[int, int]], notes: Notes) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter, defaultdict
 
 from fslib.data.notes import Notes, some
@@ -40,7 +41,7 @@ def find_field(fields: Table, key: str, name: str | None) -> int:
 
 def read_classes(fields: Table, column: int, keys: Reading, notes: Notes) -> list[str | None]:
     """Each sample's class, or None for a sample that `classes` leaves out."""
-    labels = [" ".join(cell.split()) for cell in fields.text(column)]
+    labels = list(map(_tidy, fields.text(column)))
     place = f"{fields.source}, field {fields.names[column]!r}"
     counts = Counter(labels)
     stated = {label for members in (keys.classes or {}).values() for label in members}
@@ -109,6 +110,10 @@ def read_units(fields: Table, key: str, name: str, rows: list[int], pattern: str
     return [usual[unit] for unit in units]
 
 
+def _tidy(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", label).split())
+
+
 def _by_letters(counts: Counter[str]) -> list[list[str]]:
     """Spellings that differ only in letter case, the most frequent first."""
     alike = defaultdict(list)
@@ -128,7 +133,7 @@ def _are_one_word(spellings: list[str]) -> bool:
 
 
 def _find_label(name: str, labels: list[str]) -> str | None:
-    if (name := " ".join(name.split())) in labels:
+    if (name := _tidy(name)) in labels:
         return name
     folded = name.casefold()
     found = [label for label in labels if folded in (label.casefold(), _YAML_BOOLEANS.get(label.casefold()))]

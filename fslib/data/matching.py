@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from fslib.data.notes import Notes, some
 from fslib.data.spec import Reading
-from fslib.data.table import Table, is_numeric
+from fslib.data.table import Table, is_numeric, texts
 
 
 class Link(NamedTuple):
@@ -26,17 +27,32 @@ def find_link(table: Table, sheet: Table, samples_in: str | None, keys: Reading,
         named = [table.find(name) for name in [keys.id, *sheet.names[:50]] if name]
         places |= {j: table.text(j) for j in [0, *named] if j is not None}
     offered = [0] if own_sheet else [sheet.require("id", keys.id)] if keys.id else range(len(sheet.names))
-    spelt = {place: set(map(_loosely, ids)) - {""} for place, ids in places.items()}
+    listed = {column: sheet.text(column) for column in offered}
     scores = {}
-    for column in offered:
-        ids = sheet.text(column)
-        counting = ids in ([str(j + first) for j in range(len(ids))] for first in (0, 1))
-        loose, exact = set(map(_loosely, ids)), set(ids)
-        for place, found in spelt.items():
-            shared = len(loose & found)
-            weight = 0.5 if counting and not keys.id else 1
-            scores[Link(place, column)] = shared * weight, len(exact.intersection(places[place]))
+    for spelling in (str.casefold, _loosely):  # the second serves only to explain a mismatch
+        found = {place: set(map(spelling, ids)) - {""} for place, ids in places.items()}
+        for column, ids in listed.items():
+            counting = ids in ([str(j + first) for j in range(len(ids))] for first in (0, 1))
+            weight, spelt = 0.5 if counting and not keys.id else 1, set(map(spelling, ids))
+            scores |= {Link(place, column): weight * len(spelt & found[place]) for place in places}
+        if max(scores.values()) > len(sheet.lines) / 2:
+            break
     return max(scores, key=scores.__getitem__)
+
+
+def in_matrix_case(sheet: Table, link: Link, table: Table, notes: Notes) -> Table:
+    """The sheet with its IDs in the matrix's letter case, where case tells no samples apart."""
+    samples = table.names[1:] if link.in_matrix is None else table.text(link.in_matrix)
+    ids = sheet.text(link.in_sheet)
+    spelt = {name.casefold(): name for name in samples}
+    respelt = [spelt.get(name.casefold(), name) for name in ids]
+    if respelt == ids or len(spelt) < len(samples) or len(set(respelt)) < len(ids):
+        return sheet
+    notes.info(f"{sheet.source}: IDs were matched to those of {table.source} apart from letter case.")
+    return replace(
+        sheet,
+        columns=[texts(respelt) if j == link.in_sheet else cells for j, cells in enumerate(sheet.columns)],
+    )
 
 
 def join(samples: list[str], sheet: Table, column: int, source: str, notes: Notes) -> Table | None:

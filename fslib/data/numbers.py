@@ -18,14 +18,16 @@ _CELLS_SEEN = 100_000  # in search of the decimal mark
 _NOTHING = pa.scalar(None, pa.string())
 
 
+def missing_words(keys: Reading) -> set[str]:
+    return {form(word) for word in (*MISSING, *keys.missing) for form in (str, str.lower, str.upper)}
+
+
 class NumberReader:
     """Reads the given columns of a table with one decimal mark and one set of words for a missing value."""
 
     def __init__(self, table: Table, columns: Sequence[int], keys: Reading) -> None:
         self.table = table
-        self.missing = {
-            form(word) for word in (*MISSING, *keys.missing) for form in (str, str.lower, str.upper)
-        }
+        self.missing = missing_words(keys)
         self._missing = pa.array(sorted(self.missing))
         self._missing_numbers = _parse(pa.array(keys.missing, pa.string()))
         self._mark = keys.decimal or _decimal_mark(table, columns)
@@ -39,9 +41,30 @@ class NumberReader:
     def read(self, column: int) -> tuple[Floats, list[int]]:
         """The column's numbers, NaN where it has none, and the rows that hold a word instead."""
         cells = self.table.columns[column]
-        values, words = (cells.astype(float), []) if is_numeric(cells) else self._from_text(cells)
+        values, words = (cells.astype(float, copy=False), []) if is_numeric(cells) else self._from_text(cells)
         if len(self._missing_numbers):
             values = np.where(np.isin(values, self._missing_numbers), np.nan, values)
+        return values, words
+
+    def read_all(self, columns: Sequence[int]) -> tuple[Floats, dict[int, list[int]]]:
+        """One row of numbers for each column, and where the words are in those that have any."""
+        cells = [self.table.columns[column] for column in columns]
+        block = getattr(cells[0], "base", None) if cells else None
+        if (
+            isinstance(block, np.ndarray)
+            and (block.shape, block.dtype) == ((len(cells), len(self.table.lines)), float)
+            and all(
+                is_numeric(column) and column.ctypes.data == row.ctypes.data and column.strides == row.strides
+                for column, row in zip(cells, block, strict=True)
+            )
+            and not len(self._missing_numbers)
+        ):
+            return block, {}  # the reader has made this very matrix already
+        values, words = np.empty((len(columns), len(self.table.lines))), {}
+        for position, column in enumerate(columns):
+            values[position], rows = self.read(column)
+            if rows:
+                words[column] = rows
         return values, words
 
     def _from_text(self, cells: Column) -> tuple[Floats, list[int]]:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from fslib.errors import InputError, unknown_name
 
 Column = Any  # an Arrow array of text without nulls, or a NumPy array of numbers
+_PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,9 @@ class Table:
 
     def text(self, column: int) -> list[str]:
         cells = self.columns[column]
-        return [as_text(cell) for cell in (cells.tolist() if is_numeric(cells) else cells.to_pylist())]
+        if is_numeric(cells):
+            return [as_text(cell) for cell in cells.tolist()]
+        return [cell.strip(_PADDING) for cell in cells.to_numpy(zero_copy_only=False)]
 
     def place(self, row: int, column: int) -> str:
         if self.unit == "column":
@@ -90,15 +93,19 @@ def as_text(cell: Any) -> str:
     """
     if isinstance(cell, float):
         return "" if cell != cell else str(cell).removesuffix(".0")
-    return "" if cell is None else str(cell).strip()
+    return "" if cell is None else str(cell).strip(_PADDING)
 
 
 def matches(name: str, names: Sequence[str]) -> list[int]:
-    """Where `name` stands in `names`: exactly, or else apart from letter case and spacing."""
+    """Where `name` stands in `names`: exactly, or else apart from letter case and underscores."""
     if exact := [position for position, other in enumerate(names) if other == name]:
         return exact
-    wanted = name.replace("_", " ").casefold().split()
-    return [j for j, other in enumerate(names) if other.replace("_", " ").casefold().split() == wanted]
+    wanted = name.replace("_", " ").casefold()
+    return [
+        j
+        for j, other in enumerate(names)
+        if len(other) == len(name) and other.replace("_", " ").casefold() == wanted
+    ]
 
 
 def from_fields(source: str, fields: dict[str, Sequence[Any]]) -> Table:

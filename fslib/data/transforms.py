@@ -26,7 +26,7 @@ class Scale(NamedTuple):
     @classmethod
     def of(cls, X: Floats, stated: str | None = None) -> Self:
         """Judged by the median sample, so that one odd sample changes nothing."""
-        sampled = X[np.linspace(0, len(X) - 1, min(len(X), 51)).astype(int)]
+        sampled = (X[row] for row in np.linspace(0, len(X) - 1, min(len(X), 21)).astype(int))
         if not (rows := [known for row in sampled if len(known := row[~np.isnan(row)])]):
             return cls(stated or "log", 0.0, 0.0)
         top = np.median([np.quantile(np.abs(row), 0.99, method="higher") for row in rows])
@@ -59,11 +59,12 @@ class Transform(NamedTuple):
             f" with {' and '.join(limits)}" if limits else ""
         )
 
-    def apply(self, X: Floats, samples: list[str], features: list[str], source: str) -> Floats:
+    def apply(self, X: Floats, samples: list[str], features: list[str], source: str) -> None:
+        """Transform `X`, samples by features, in place."""
         if self.name == "none":
-            return X
+            return
         if self.floor or self.ceiling:
-            X = np.clip(X, self.floor, self.ceiling)
+            np.clip(X, self.floor, self.ceiling, out=X)
         if (bad := X < 0 if self.offset else X <= 0).any():
             row, column = np.unravel_index(bad.argmax(), bad.shape)
             fix = "State a `floor`, such as 20 for intensities" if self.name == "log2" else "Give raw counts"
@@ -72,13 +73,15 @@ class Transform(NamedTuple):
                 f"({bad.sum():,} such values). {fix}, or set `transform: none`."
             )
         if self.name == "log_cpm":
-            totals = np.nansum(X, axis=1, keepdims=True)
+            totals = np.array([[np.nansum(sample)] for sample in X])
             if not totals.all():
                 raise InputError(
                     f"{source}: sample {samples[totals.argmin()]!r} has no counts. List it under `drop`."
                 )
-            X = X * (1e6 / totals)
-        return np.log2(X + self.offset if self.offset else X)
+            X *= 1e6 / totals
+        if self.offset:
+            X += self.offset
+        np.log2(X, out=X)
 
 
 def choose_transform(scale: Scale, n_features: int, keys: Reading, source: str, notes: Notes) -> Transform:

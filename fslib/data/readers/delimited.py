@@ -8,12 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.csv
 
 from fslib.data import limits
 from fslib.data.readers import layout
+from fslib.data.readers.bulk import parse_batch, read_in_bulk
 from fslib.data.spec import Reading
-from fslib.data.table import Contents, Table
+from fslib.data.table import Column, Contents, Table, as_text
 from fslib.errors import InputError
 
 _SEPARATORS = "\t;,| "
@@ -64,11 +64,12 @@ def read(content: bytes, source: str, keys: Reading) -> Contents:
         numbers, rows = zip(*islice(split(lines, separator, source), _ROWS_SEEN), strict=True)  # type: ignore[assignment]
         first = numbers[layout.find_header(rows)]
         lines = [line for line in lines if line.number >= first]
-    return Contents(parse(lines, separator, source, keys.header))
+    return Contents(parse(lines, separator, source, keys))
 
 
-def parse(lines: Sequence[Line], separator: str, source: str, header: bool | list[str] = True) -> Table:
+def parse(lines: Sequence[Line], separator: str, source: str, keys: Reading) -> Table:
     """A table from its lines, the header first."""
+    header = keys.header
     lines = [lines[0], *(line for line in lines[1:] if separator in line.text or not _is_comment(line))]
     limits.check_shape(source, len(lines), 1 if separator == " " else lines[0].text.count(separator) + 1)
     top = list(islice(split(lines, separator, source), _ROWS_SEEN))
@@ -82,7 +83,11 @@ def parse(lines: Sequence[Line], separator: str, source: str, header: bool | lis
         width = width if len(cells) == width - 1 else len(cells)
     limits.check_shape(source, len(lines), width)
     names = layout.column_names(source, number, header, cells, width)
-    columns = _columns(lines, separator, source, width)
+    padded = [""] * (width - len(names)) + names
+    texts = _plain_texts(lines, separator, source)
+    columns = read_in_bulk(texts, separator, padded, [row for _, row in top[1:]], keys) or _columns(
+        texts, lines, separator, source, width
+    )
     numbers = [line.number for line in lines]
     if len(columns[0]) != len(numbers):  # quoted cells span lines
         numbers = [number for number, _ in split(lines, separator, source)]
@@ -97,7 +102,7 @@ def split(lines: Sequence[Line], separator: str, source: str) -> Iterator[tuple[
     position = 0
     try:
         for cells in reader:
-            yield lines[position].number, [cell.strip() for cell in cells]
+            yield lines[position].number, list(map(as_text, cells))
             position = reader.line_num
     except csv.Error:
         raise InputError(
@@ -128,21 +133,21 @@ def _find_separator(lines: Sequence[Line], source: str) -> str:
     return next(separator for separator, share in shares.items() if share >= 0.75 * best)
 
 
-def _columns(lines: Sequence[Line], separator: str, source: str, width: int) -> list[pa.Array]:
-    texts = [line.text for line in lines]
-    if separator == " " or f'{separator} "' in texts[0] or texts[0].startswith(' "'):
-        # Arrow knows neither runs of spaces nor padding before a quotation mark.
-        rows = (cells for _, cells in split(lines, separator, source))
-        texts = ['"' + f'"{separator}"'.join(cell.replace('"', '""') for cell in row) + '"' for row in rows]
-    content = "\n".join([*texts, ""]).encode()
-    names = list(map(str, range(width)))
+def _plain_texts(lines: Sequence[Line], separator: str, source: str) -> list[str]:
+    """Arrow knows neither runs of spaces nor padding before a quotation mark."""
+    if separator != " " and not any(
+        f'{separator} "' in line.text or line.text.startswith(' "') for line in lines[:_ROWS_SEEN]
+    ):
+        return [line.text for line in lines]
+    rows = (cells for _, cells in split(lines, separator, source))
+    return ['"' + f'"{separator}"'.join(cell.replace('"', '""') for cell in row) + '"' for row in rows]
+
+
+def _columns(
+    texts: list[str], lines: Sequence[Line], separator: str, source: str, width: int
+) -> list[Column]:
     try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
+        return parse_batch(texts, separator, [pa.string()] * width).columns
     except pa.ArrowInvalid as error:
         ragged = [
             (number, len(cells)) for number, cells in split(lines, separator, source) if len(cells) != width
@@ -154,4 +159,3 @@ def _columns(lines: Sequence[Line], separator: str, source: str, width: int) -> 
         ]
         more = [f"{source}: {len(ragged) - 5:,} more lines are ragged."] if len(ragged) > 5 else []
         raise InputError("\n".join(faults + more) or f"{source}: {error}") from None
-    return [cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks() for cells in table.columns]

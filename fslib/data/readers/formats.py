@@ -23,7 +23,11 @@ _READERS: dict[str, Callable[[bytes, str, Reading], Contents]] = {
 _SUFFIXES = {
     **dict.fromkeys(["xlsx", "xlsm", "xls", "ods"], "workbook"),
     **dict.fromkeys(["rda", "rdata", "rds"], "r"),
-    "gct": "gct", "arff": "arff", "mat": "matlab", "parquet": "parquet", "pq": "parquet",
+    "gct": "gct",
+    "arff": "arff",
+    "mat": "matlab",
+    "parquet": "parquet",
+    "pq": "parquet",
 }
 _FROM_CEL = "holds raw arrays. Make a matrix first with RMA (R's oligo or affy), or take GEO's series matrix"
 _FROM_READS = "holds raw reads. Make a count matrix first, with Salmon, or STAR and featureCounts"

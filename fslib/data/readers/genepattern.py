@@ -17,7 +17,7 @@ def read(content: bytes, source: str, keys: Reading) -> Contents:
             f"{source}, line 2: a GCT file gives its numbers of rows and of samples here. Add them."
         )
     n_features, n_samples, n_described, n_fields = [*map(int, sizes), 1, 0][:4]
-    table = parse(lines[2:], "\t", source)
+    table = parse(lines[2:], "\t", source, keys.model_copy(update={"nominal": "all"}) if n_fields else keys)
     found = len(table.lines) - n_fields, len(table.names) - 1 - n_described
     if found != (n_features, n_samples):
         raise InputError(

@@ -21,7 +21,7 @@ def read(content: bytes, source: str, keys: Reading) -> Contents:
             f"{source}: this GEO record holds no values, as is usual for RNA-seq. Its counts are usually "
             "among the series' supplementary files. Give those as `path`, with a sample sheet."
         )
-    table = parse(lines[begin + 1 : end], "\t", source)
+    table = parse(lines[begin + 1 : end], "\t", source, keys)
     fields = {"sample": table.names[1:]} | _sample_fields(lines[:begin], len(table.names) - 1, source)
     return Contents(table, from_fields(source, dict(fields)), "columns")
 
