@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from fslib.arrays import Floats
+from fslib.arrays import Floats, Ints
 from fslib.fuzzy_information import crisp
-from fslib.kernels.fuzzy_relations import class_uncertainties, lower_scores
+from fslib.kernels.fuzzy_relations import LANES, class_uncertainties, lower_scores
 from fslib.parallel import map_ranges
 from fslib.selectors.base import Picks, Ranker, Training
 from fslib.selectors.greedy import forward_search
@@ -51,44 +51,48 @@ class FJMIM(Ranker):
         self.n_jobs = n_jobs
 
     def _select(self, data: Training) -> Picks:
-        values = self._scaled_by_class(data)
-        n_features = len(values)
-        counts = np.bincount(data.y)
-        relations = values, _exponentials(values), np.repeat(counts.cumsum(), counts)
+        n_features, counts = data.X.shape[1], np.bincount(data.y)
+        relations = _laid_out(self._scaled(data), data.y)
         uncertainty = np.concatenate(
             map_ranges(partial(class_uncertainties, *relations), n_features, self.n_jobs)
         )
 
         def criterion(chosen: list[int]) -> Iterator[Floats]:
-            scores, n_seen = np.full(n_features, np.inf), np.zeros(n_features, dtype=np.intp)
+            scores, seen = np.full(n_features, np.inf), np.zeros((data.k, n_features), dtype=bool)
             for newest in chosen:
                 scores[newest] = -np.inf  # were it to lead, the true best would be left stale
-                lower = partial(lower_scores, *relations, uncertainty, np.array(chosen), scores, n_seen)
+                steps = np.array(chosen), np.argsort(-uncertainty[chosen])
+                lower = partial(lower_scores, *relations, uncertainty, *steps, scores, seen)
                 map_ranges(lower, n_features, self.n_jobs)
                 yield scores
 
         shares = counts / counts.sum()
         return forward_search(-shares @ np.log2(shares) - uncertainty, criterion, data.k)
 
-    def _scaled_by_class(self, data: Training) -> Floats:
-        """A row per feature, with the samples in the order of their classes."""
-        order = np.argsort(data.y, kind="stable")
+    def _scaled(self, data: Training) -> Floats:
         if self.scale == "none":
-            values = np.ascontiguousarray(data.X[order].T)
+            values = data.X.copy()
         else:
             source, low, span = safe_ranges(data)
-            values = np.ascontiguousarray(source[order].T)
-            values -= low[:, None]
-            values /= (span if self.scale == "minmax" else values.std(axis=1, ddof=1))[:, None]
+            values = source - low
+            values /= span if self.scale == "minmax" else values.std(axis=0, ddof=1)
         for feature in np.flatnonzero(data.nominal):
-            values[feature] = crisp(data.X[order, feature])
+            values[:, feature] = crisp(data.X[:, feature])
         return values
 
 
-def _exponentials(values: Floats) -> Floats:
-    """e to the power of each value, taken from its feature's midpoint; 0 for a feature too wide for that."""
-    half_low, half_high = values.min(axis=1) / 2, values.max(axis=1) / 2
-    too_wide = half_high - half_low > _SAFE_EXPONENT
+def _laid_out(scaled: Floats, y: Ints) -> tuple[Floats, Floats, Ints]:
+    """The kernels' `values`, `rising` and `class_ends`."""
+    counts = np.bincount(y)
+    padded = counts + -counts % LANES
+    is_sample = np.concatenate([np.arange(room) < count for room, count in zip(padded, counts, strict=True)])
+    place = np.empty_like(y)
+    place[np.argsort(y, kind="stable")] = np.flatnonzero(is_sample)
+    values = np.full((scaled.shape[1], len(is_sample)), np.nan)
+    values[:, place] = scaled.T
+
+    half_low, half_high = scaled.min(axis=0) / 2, scaled.max(axis=0) / 2
     exponents = values - (half_low + half_high)[:, None]
-    exponents[too_wide] = -np.inf
-    return np.exp(exponents, out=exponents)
+    exponents[half_high - half_low > _SAFE_EXPONENT] = -np.inf
+    exponents[:, ~is_sample] = -np.inf
+    return values, np.exp(exponents, out=exponents), np.repeat(padded.cumsum(), padded)
