@@ -68,11 +68,12 @@ def _verdict(case: Case, results: Sequence[Comparison]) -> list[str]:
     mean = geometric_mean(row.ratio for row in rows)
     worst = min(rows, key=lambda row: row.ratio)
     met = mean >= case.target and worst.ratio >= 1 and all(row.agreed for row in rows)
+    complete = {(row.n, row.p) for row in results} == set(case.shapes)
     return [
         f"**{_times(mean)}**",
         f"{_times(worst.ratio)} at {worst.n}×{worst.p}",
         f"{case.target:g}",
-        "yes" if met else "**no**",
+        ("yes" if complete else "so far") if met else "**no**",
         f"{max(row.megabytes for row in rows):.1f}",
     ]
 

@@ -13,7 +13,6 @@ from fslib.parallel import thread_map
 from fslib.units import standardized
 
 MOST_SAMPLES = 20_000
-_PIECES = 8  # fixed, so that sums are rounded alike for any number of threads
 
 
 def dependency(X: ArrayLike, y: ArrayLike, nominal: ArrayLike = ()) -> float:
@@ -66,7 +65,9 @@ class Dependency:
         def score(rows: slice) -> Floats:
             return subset_dependencies(self._values, self._edges, subsets[rows], needed[rows])
 
-        return np.concatenate(thread_map(score, _pieces(len(subsets)), self._n_jobs)).clip(min=0)
+        # Subsets differ widely in cost, so threads need many small pieces to stay busy.
+        pieces = _pieces(len(subsets), 1 if self._n_jobs in (None, 1) else 32)
+        return np.concatenate(thread_map(score, pieces, self._n_jobs)).clip(min=0)
 
     def with_each_feature(self, columns: Ints) -> Floats:
         """γ of `columns` plus one feature, for every feature; minus infinity for those already in."""
@@ -75,11 +76,12 @@ class Dependency:
             return extension_sums(self._values, self._edges, columns, rows.start, rows.stop)
 
         n = len(self._values)
-        result = np.sum(thread_map(score, _pieces(n), self._n_jobs), axis=0) / n
+        # A fixed number of pieces rounds the sums alike for any number of threads.
+        result = np.sum(thread_map(score, _pieces(n, 8), self._n_jobs), axis=0) / n
         result[columns] = -np.inf
         return result
 
 
-def _pieces(size: int) -> list[slice]:
-    count = min(size, _PIECES)
+def _pieces(size: int, most: int) -> list[slice]:
+    count = min(size, most)
     return [slice(*bounds) for bounds in pairwise(size * piece // count for piece in range(count + 1))]

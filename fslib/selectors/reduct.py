@@ -1,6 +1,5 @@
 """What the fuzzy-rough selectors share: their fitness, the screen for wide data, and the fitted attributes."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -115,10 +114,12 @@ def screened(data: Training, screen: Screen) -> Ints:
         return np.sort(best_by_f_test(data, screen))
     order = best_by_f_test(data, PUBLISHED_WIDTH)
     dependency = Dependency(data.X[:, order], data.y, data.nominal[order])
-    sizes = range(1, len(order) + 1)
-    place = bisect_left(sizes, dependency.of_all - TOLERANCE, key=lambda size: dependency.of(np.arange(size)))
+    prefixes, needed = np.tri(len(order), dtype=bool), np.array([dependency.of_all - TOLERANCE])
+    enough = next(
+        top.sum() for top in prefixes if dependency.of_each(top[None], needed - TOLERANCE) >= needed
+    )
     # Twice what full dependency takes leaves the search a choice, and few features that rank by chance.
-    return np.sort(order[: 2 * sizes[place]])
+    return np.sort(order[: 2 * enough])
 
 
 def best_by_f_test(data: Training, k: int) -> Ints:
