@@ -30,7 +30,7 @@ splits: {scheme: holdout, repeats: 10}  # stratified 2/3 to 1/3; or {scheme: kfo
 noise: {fraction: 0.1, repeats: 10}     # noisy copies; repeats: 0 turns them off
 
 # Also jaccard, dice, lustgarten, somol, zucknick, spearman, canberra.
-stability: [intersection, kuncheva, nogueira]
+stability: [nogueira, kuncheva, intersection]
 
 # Methods are tested against each other at one k (20), classifier (logistic) and metric.
 comparison: {metric: balanced_accuracy}

@@ -14,7 +14,7 @@ _HOMES = {
     "make_selector": "fslib.selectors.registry",
     "read_dataset": "fslib.data.loading",
 }
-_SUBMODULES = ("stability",)
+_SUBMODULES = ("fuzzy_information", "fuzzy_rough", "stability", "statistics")
 
 
 def _homes() -> dict[str, str]:

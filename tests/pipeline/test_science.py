@@ -21,7 +21,7 @@ every_method = pytest.mark.parametrize("method", list(fslib.METHODS))
 
 
 def cohort_of(X, y):
-    return Cohort.from_dataset(fslib.Dataset(pd.DataFrame(X), pd.Series(y)))
+    return Cohort.from_dataset(fslib.Dataset(pd.DataFrame(X), pd.Series(y).astype(str)))
 
 
 def stage_settings(method, preprocess=None, **config):

@@ -61,7 +61,7 @@ class Study(Section):
     noise: Noise = Noise()
     stability: Annotated[
         list[Annotated[str, one_of("measure", MEASURES)]], BeforeValidator(as_list), Field(min_length=1)
-    ] = ["intersection", "kuncheva", "nogueira"]
+    ] = ["nogueira", "kuncheva", "intersection"]
     protocols: Annotated[list[Literal["held_out", "all_rows"]], BeforeValidator(as_list)] = ["held_out"]
     runs: Repeats = 1
     evaluation: Evaluation = Evaluation()

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from fslib.data.sources import RemoteFile, resolve
+from fslib.data.spec import DatasetSpec
 from fslib.errors import InputError
 from fslib.study import paths
 from fslib.study.config.study import Study
@@ -19,7 +21,20 @@ class DatasetJobs:
 
 
 def plan_dataset(plan: Plan, study: Study, name: str) -> DatasetJobs:
-    keys, sources = resolve(study.datasets[name])
+    files, inputs, contents = plan_files(plan, study.datasets[name], f"datasets.{name}")
+    outputs = [paths.COHORT, paths.FINDINGS]
+    normalize = plan.add("normalize", outputs, {"dataset": name} | files, inputs, contents=contents)
+    seeded = {"dataset": name, "seed": study.seed}
+    return DatasetJobs(
+        normalize,
+        plan.add("split", [paths.SPLITS], seeded | study.splits.model_dump(), [normalize.output]),
+        plan.add("add_noise", [paths.NOISE], seeded | study.noise.model_dump(), [normalize.output]),
+    )
+
+
+def plan_files(plan: Plan, spec: DatasetSpec, place: str) -> tuple[dict[str, Any], list[str], dict[str, str]]:
+    """The settings, inputs and content hashes of a job that reads these files. Downloads are planned too."""
+    keys, sources = resolve(spec)
     inputs, contents = [], {}
     for _, source in sorted(sources.items()):
         if isinstance(source, RemoteFile):
@@ -29,13 +44,6 @@ def plan_dataset(plan: Plan, study: Study, name: str) -> DatasetJobs:
             contents[str(source)] = content_hash(source)
         else:
             raise InputError(
-                f"config: datasets.{name}: no file {str(source)!r} (relative paths start at {Path.cwd()})"
+                f"config: {place}: no file {str(source)!r} (relative paths start at {Path.cwd()})"
             )
-    settings = {"dataset": name, "keys": keys, "files": sorted(sources)}
-    normalize = plan.add("normalize", [paths.COHORT, paths.FINDINGS], settings, inputs, contents=contents)
-    seeded = {"dataset": name, "seed": study.seed}
-    return DatasetJobs(
-        normalize,
-        plan.add("split", [paths.SPLITS], seeded | study.splits.model_dump(), [normalize.output]),
-        plan.add("add_noise", [paths.NOISE], seeded | study.noise.model_dump(), [normalize.output]),
-    )
+    return {"keys": keys, "files": sorted(sources)}, inputs, contents
