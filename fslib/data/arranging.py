@@ -71,7 +71,7 @@ def _by_columns(table: Table, sheet: Table | None, in_sheet: int, keys: Reading,
     roles = {names[j] for key in (keys.label, keys.group, keys.batch) if key for j in matches(key, names)}
     if roles:
         notes.info(f"{table.source}: rows named as a sample field are not features: {some(sorted(roles))}.")
-    unwanted = dropped | roles | feature_reading.counter_totals(names, table.source, notes)
+    unwanted = dropped | roles | feature_reading.summary_rows(names, table.source, notes, in_rows=True)
     if unwanted.intersection(names):
         table = table.keep_rows([row for row, name in enumerate(names) if name not in unwanted])
     samples = [table.names[j] for j in columns]
@@ -114,7 +114,7 @@ def _by_rows(
         table = table.keep_rows([row for row, name in enumerate(samples) if name not in gone])
         samples = table.text(id_column)
     check_unique(samples, f"{table.source}, column {table.names[id_column or 0]!r}", notes)
-    unwanted = dropped | feature_reading.counter_totals(table.names, table.source, notes)
+    unwanted = dropped | feature_reading.summary_rows(table.names, table.source, notes, in_rows=False)
     others = roles | {id_column, *ids}
     columns = [j for j, name in enumerate(table.names) if j not in others and name not in unwanted]
     features = feature_reading.from_columns(table, columns, keys, notes)

@@ -8,6 +8,7 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.data.cohort import Cohort
 from fslib.data.notes import Notes, some
+from fslib.data.transforms import WIDE
 
 _NEAR = 0.35  # of the median distance between samples
 _FEW_SAMPLES = 20
@@ -69,10 +70,16 @@ def check_samples(cohort: Cohort, products: Floats | None, source: str, notes: N
             f"{source}: over half the values are missing in sample {some(cohort.samples[gaps > 0.5])}."
         )
 
+    if cohort.X.shape[1] >= WIDE and len(odd := _on_another_scale(cohort.X[:, :: cohort.X.shape[1] // WIDE])):
+        notes.warning(
+            f"{source}: sample {some(cohort.samples[odd])} is on another scale than the rest. Check that all "
+            "were processed alike, or list it under `drop`."
+        )
+
     pairs = (
         _identical(cohort.X)
         if products is None or cohort.X.shape[1] < _MANY_FEATURES
-        else _near(products, cohort.X.shape[1])
+        else _near(products, cohort.X)
     )
     if cohort.groups is not None:
         pairs = pairs[cohort.groups[pairs[:, 0]] != cohort.groups[pairs[:, 1]]]
@@ -132,6 +139,13 @@ def _check_batches(y: Ints, batch: Ints, source: str, notes: Notes) -> None:
         notes.info(text)
 
 
+def _on_another_scale(X: Floats) -> Ints:
+    """Samples whose range is over ten times, or under a tenth of, the median sample's."""
+    ranges = np.fmax.reduce(X, axis=1) - np.fmin.reduce(X, axis=1)
+    usual = np.median(np.nan_to_num(ranges))
+    return np.flatnonzero((ranges > 10 * usual) | (ranges < usual / 10))
+
+
 def _identical(rows: Floats) -> Ints:
     """Pairs of an earliest row and a later one equal to it."""
     alike = defaultdict(list)
@@ -141,13 +155,15 @@ def _identical(rows: Floats) -> Ints:
     return np.array(pairs, dtype=np.intp).reshape(-1, 2)
 
 
-def _near(products: Floats, n_features: int) -> Ints:
-    """The fewer the features, the nearer unrelated samples come by chance."""
-    limit = _NEAR * min(1, np.sqrt(n_features / 200))
+def _near(products: Floats, X: Floats) -> Ints:
     squares = np.diag(products)
     first, second = np.triu_indices(len(squares), 1)
-    distances = squares[first] + squares[second] - 2 * products[first, second]
-    near = distances <= limit**2 * (np.median(distances) if len(distances) else 0)
+    distances = np.sqrt(np.maximum(squares[first] + squares[second] - 2 * products[first, second], 0))
+    limit = _NEAR * (np.median(distances) if len(distances) else 0)
+    near = distances <= limit
+    # With few features, unrelated samples come near too. Replicates then show by a gap beyond them.
+    if X.shape[1] < WIDE and (distances <= 1.5 * limit).sum() > 1.5 * near.sum():
+        return _identical(X)
     return np.column_stack([first[near], second[near]])
 
 

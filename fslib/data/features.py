@@ -20,8 +20,9 @@ ID_NAME = re.compile(
 )
 _COUNTER_TOTALS = re.compile(
     r"(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)|(?i:(grand )?totals?:?|sum)"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
 )
+_SHEET_TOTALS = re.compile(r"(?i)(grand )?totals?:?|sum")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"(?i)\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?/\d\d?/\d{{2,4}}")
 _FAULTS_SHOWN = 5
@@ -92,9 +93,12 @@ def is_row_number(table: Table, column: int) -> bool:
     return bool((np.diff(numbers if len(cells) < 10 else np.sort(numbers)) == 1).all())
 
 
-def counter_totals(names: list[str], source: str, notes: Notes) -> set[str]:
+def summary_rows(names: list[str], source: str, notes: Notes, *, in_rows: bool) -> set[str]:
     """The summary rows that read counters and spreadsheets add to a matrix."""
-    if totals := list(filter(_COUNTER_TOTALS.fullmatch, names)):
+    totals = list(filter(_COUNTER_TOTALS.fullmatch, names))
+    if in_rows or len(names) >= WIDE:  # in a narrow table, a column named "total" may be a measurement
+        totals += filter(_SHEET_TOTALS.fullmatch, names[:2] + names[2:][-2:])
+    if totals:
         notes.warning(f"{source}: removed {some(totals)}: these are totals, not features.")
     return set(totals)
 

@@ -6,7 +6,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from fslib.data.features import ID_NAME
 from fslib.data.notes import Notes, some
+from fslib.data.numbers import NUMBER
 from fslib.data.spec import Reading
 from fslib.data.table import Table, is_numeric, texts
 
@@ -24,17 +26,21 @@ def find_link(table: Table, sheet: Table, samples_in: str | None, keys: Reading,
     if samples_in != "rows":
         places[None] = table.names
     if samples_in != "columns":
-        named = [table.find(name) for name in [keys.id, *sheet.names[:50]] if name]
-        places |= {j: table.text(j) for j in [0, *named] if j is not None}
+        shared = {keys.id, *sheet.names[:50]}
+        places |= {
+            j: table.text(j)
+            for j, name in enumerate(table.names)
+            if j < 2 or name in shared or ID_NAME.fullmatch(name)
+        }
     offered = [0] if own_sheet else [sheet.require("id", keys.id)] if keys.id else range(len(sheet.names))
     listed = {column: sheet.text(column) for column in offered}
-    scores = {}
+    weights = {column: _weight(sheet.names[column], ids) for column, ids in listed.items()}
+    scores: dict[Link, float] = {}
     for spelling in (str.casefold, _loosely):  # the second serves only to explain a mismatch
         found = {place: set(map(spelling, ids)) - {""} for place, ids in places.items()}
         for column, ids in listed.items():
-            counting = ids in ([str(j + first) for j in range(len(ids))] for first in (0, 1))
-            weight, spelt = 0.5 if counting and not keys.id else 1, set(map(spelling, ids))
-            scores |= {Link(place, column): weight * len(spelt & found[place]) for place in places}
+            spelt = set(map(spelling, ids))
+            scores |= {Link(place, column): weights[column] * len(spelt & found[place]) for place in places}
         if max(scores.values()) > len(sheet.lines) / 2:
             break
     return max(scores, key=scores.__getitem__)
@@ -96,6 +102,17 @@ def side_with(names: Collection[str], table: Table) -> Literal["rows", "columns"
     first = table.text(0) if len(wanted) > 1 or not is_numeric(table.columns[0]) else []
     down = len(wanted.intersection(name.casefold() for name in first))
     return "columns" if down > across else "rows" if across else None
+
+
+def _weight(name: str, ids: list[str]) -> float:
+    """How far a match with this column of a sheet shows that it holds the IDs."""
+    if len(set(ids)) <= len(ids) / 2:
+        return 1e-3 / len(ids)
+    if ids in ([str(row + first) for row in range(len(ids))] for first in (0, 1)):
+        return 0.5 if name else 0.5 / len(ids)
+    return (
+        1.0 if ID_NAME.fullmatch(name) or not all(re.match(NUMBER, cell) for cell in ids) else 0.4 / len(ids)
+    )
 
 
 def _as_r_renames(name: str) -> str:

@@ -12,6 +12,7 @@ from fslib.errors import InputError, unknown_name
 from fslib.schema import Section
 
 GEO_SERIES = "https://ftp.ncbi.nlm.nih.gov/geo/series"
+_DEPENDENT_KEYS = {"label": ["classes", "positive"], "classes": ["positive"], "group": ["group_pattern"]}
 
 
 class RemoteFile(Section):
@@ -38,10 +39,10 @@ def resolve(spec: DatasetSpec) -> tuple[dict[str, Any], dict[str, Path | RemoteF
     defaults: dict[str, Any] = {}
     if spec.catalog:
         defaults, known = _catalog_entry(spec.catalog)
-        if "classes" in given:
-            defaults.pop("positive", None)
-        if "group" in given:
-            defaults.pop("group_pattern", None)
+        # What an entry says about one field does not hold for another.
+        for key, dependents in _DEPENDENT_KEYS.items():
+            if key in given and given[key] != defaults.get(key):
+                defaults = {name: value for name, value in defaults.items() if name not in dependents}
     elif spec.geo:
         series = _series_matrix(spec.geo, spec.platform)
         defaults, known = {"path": series.name, "citation": f"GEO {spec.geo}"}, {series.name: series}

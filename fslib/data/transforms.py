@@ -22,6 +22,7 @@ class Scale(NamedTuple):
     kind: str  # a key of _SCALES
     low: float
     high: float
+    usual_low: float = 0.0  # the median sample's lowest value
 
     @classmethod
     def of(cls, X: Floats, stated: str | None = None) -> Self:
@@ -35,7 +36,12 @@ class Scale(NamedTuple):
             kind = "counts"
         else:
             kind = "linear" if top > _LARGEST_LOG else "log"
-        return cls(stated or kind, float(np.nanmin(X)), float(np.nanmax(X)))
+        return cls(
+            stated or kind,
+            float(np.nanmin(X)),
+            float(np.nanmax(X)),
+            float(np.median([row.min() for row in rows])),
+        )
 
     def describe(self) -> str:
         return f"{_SCALES[self.kind]}, from {self.low:,.6g} to {self.high:,.6g}"
@@ -89,17 +95,17 @@ def choose_transform(scale: Scale, n_features: int, keys: Reading, source: str, 
     if name == "auto":
         if keys.floor or keys.ceiling:
             name = "log2"
-        elif scale.kind == "log" or scale.low < 0 or (n_features < WIDE and not keys.values):
+        elif scale.kind == "log" or scale.usual_low < 0 or (n_features < WIDE and not keys.values):
             name = "none"
         else:
             name = "log_cpm" if scale.kind == "counts" else "log2"
         if name == "none" and scale.kind != "log":
             fix = (
                 "a `floor`"
-                if scale.low < 0
+                if scale.usual_low < 0
                 else f"`transform: {'log_cpm' if scale.kind == 'counts' else 'log2'}`"
             )
-            why = "some are negative" if scale.low < 0 else f"there are fewer than {WIDE} features"
+            why = "some are negative" if scale.usual_low < 0 else f"there are fewer than {WIDE} features"
             (notes.warning if n_features >= WIDE else notes.info)(
                 f"{source}: the values are not logged, and stay so because {why}. For expression data, state {fix}."
             )
@@ -108,7 +114,7 @@ def choose_transform(scale: Scale, n_features: int, keys: Reading, source: str, 
     _refuse_double_log(scale, source, "Set `transform: none`.")
     if name == "log_cpm":
         return Transform(name, offset=1.0, scale=scale.kind, n_features=n_features)
-    offset = float(scale.low <= 0 and not keys.floor)
+    offset = float(scale.usual_low <= 0 and not keys.floor)
     return Transform(name, keys.floor, keys.ceiling, offset, scale.kind, n_features)
 
 

@@ -56,9 +56,12 @@ def read(content: bytes, source: str, keys: Reading) -> Contents:
     comment, lines = lines[start - 1] if start else None, lines[start:]
     separator = keys.separator or _find_separator(lines[:_ROWS_SEEN], source)
     if comment and keys.header is True:
+        attached = re.match(r"#\w", comment.text)  # as in #SampleID
         comment = Line(comment.number, comment.text.lstrip("# "))
         rows = [cells for _, cells in split([comment, lines[0]], separator, source)]
-        if len(rows) == 2 and layout.is_header(*rows):
+        if len(rows) == 2 and (
+            layout.is_header(*rows) or (attached and separator != " " and len(rows[0]) == len(rows[1]))
+        ):
             lines.insert(0, comment)
     if keys.header is True:
         numbers, rows = zip(*islice(split(lines, separator, source), _ROWS_SEEN), strict=True)  # type: ignore[assignment]

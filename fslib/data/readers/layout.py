@@ -39,8 +39,8 @@ def find_header(rows: Rows) -> int:
 
 
 def is_header(row: Sequence[str], first_data: Sequence[str]) -> bool:
-    """Whether a row that could be a comment or a title names the columns of the numbers below it."""
-    return len(row) == len(first_data) and not _numbers(row) and _numbers(first_data) * 2 >= len(row)
+    """Whether a comment names the columns of the data below it."""
+    return len(row) == len(first_data) and not _numbers(row) and _numbers(first_data) > 0
 
 
 def column_names(

@@ -1,6 +1,8 @@
 """Files of named variables: MATLAB and R data."""
 
+import struct
 import warnings
+import zlib
 from collections.abc import Iterator, Mapping
 from io import BytesIO
 from math import prod
@@ -16,6 +18,8 @@ from fslib.data.spec import Reading
 from fslib.data.table import Contents, Table, as_text, from_fields, matches, texts
 from fslib.errors import InputError, unknown_name
 
+_COMPRESSED = 15
+
 
 def read_matlab(content: bytes, source: str, keys: Reading) -> Contents:
     import scipy.io
@@ -23,9 +27,9 @@ def read_matlab(content: bytes, source: str, keys: Reading) -> Contents:
 
     if content.startswith(b"MATLAB 7.3"):
         raise InputError(f"{source}: MATLAB's 7.3 format is not read. Save it with save(..., '-v7').")
-    limits.check_shape(
-        source, 1, 1 + sum(prod(shape) for _, shape, _ in scipy.io.whosmat(BytesIO(content))) // 100
-    )
+    limits.check_bytes(source, sum(_unpacked_sizes(content)))
+    for _, (rows, *others), _ in scipy.io.whosmat(BytesIO(content)):
+        limits.check_shape(source, rows, prod(others))
     loaded = scipy.io.loadmat(BytesIO(content), simplify_cells=True)
     variables = {
         name: value.toarray() if scipy.sparse.issparse(value) else value for name, value in _flattened(loaded)
@@ -41,6 +45,19 @@ def read_r(content: bytes, source: str, keys: Reading) -> Contents:
         parsed = rdata.parser.parse_data(content, extension=".rda" if content.startswith(b"RD") else ".rds")
         loaded = rdata.conversion.convert(parsed)
     return _arrange(dict(_flattened(loaded if isinstance(loaded, Mapping) else {"x": loaded})), source, keys)
+
+
+def _unpacked_sizes(content: bytes) -> Iterator[int]:
+    """MATLAB compresses each variable on its own, and states the full size in its first bytes."""
+    order = {b"IM": "<II", b"MI": ">II"}.get(content[126:128])
+    position = 128
+    while order and position + 8 < len(content):
+        kind, size = struct.unpack_from(order, content, position)
+        if kind == _COMPRESSED:
+            yield struct.unpack(
+                order, zlib.decompressobj().decompress(content[position + 8 : position + 1000], 8)
+            )[1]
+        position += 8 + size
 
 
 def _flattened(variables: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

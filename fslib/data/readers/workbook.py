@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks, parsed by calamine."""
 
+import re
 import zipfile
 from dataclasses import replace
 from io import BytesIO
@@ -18,13 +19,14 @@ from fslib.errors import InputError, unknown_name
 def read(content: bytes, source: str, keys: Reading) -> Contents:
     """The worksheets under `sheet`, side by side; by default, the only one that holds a table."""
     if content.startswith(b"PK"):
-        with zipfile.ZipFile(BytesIO(content)) as archive:
-            limits.check_bytes(source, sum(member.file_size for member in archive.infolist()))
+        _check_size(content, source)
     book = CalamineWorkbook.from_filelike(BytesIO(content))
     for name in keys.sheet:
         if name not in book.sheet_names:
             raise InputError(f"{source}: {unknown_name('worksheet', name, book.sheet_names)}")
-    sheets = [book.get_sheet_by_name(name) for name in keys.sheet or book.sheet_names]
+    sheets = [
+        book.get_sheet_by_name(name, load_merged_cells=False) for name in keys.sheet or book.sheet_names
+    ]
     if not keys.sheet:
         sheets = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets[:1]
         if len(sheets) > 1:
@@ -41,6 +43,20 @@ def read(content: bytes, source: str, keys: Reading) -> Contents:
     return Contents(
         replace(first, names=names, columns=[cells for table in tables for cells in table.columns])
     )
+
+
+def _check_size(content: bytes, source: str) -> None:
+    """calamine makes room for every cell up to the last one used, so a worksheet's extent is read first."""
+    with zipfile.ZipFile(BytesIO(content)) as archive:
+        limits.check_bytes(source, sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                extent = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d+)"', member.read(4000))
+            if extent:
+                width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(extent[1][::-1]))
+                limits.check_shape(
+                    f"{source} (used up to cell {(extent[1] + extent[2]).decode()})", int(extent[2]), width
+                )
 
 
 def _table(sheet: Any, source: str, keys: Reading) -> Table:

@@ -1,0 +1,188 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import rdata
+import scipy.io
+
+from fslib.data import limits
+from tests.data.files import assert_holds, expression, read, refusal, write
+
+X, SHEET = expression(6, 4)
+
+
+def series_matrix(fields, table=None):
+    table = X.T.rename_axis("ID_REF").to_csv(sep="\t") if table is None else table
+    lines = [
+        '!Series_title\t"A study"',
+        *("\t".join([name, *(f'"{cell}"' for cell in cells)]) for name, cells in fields),
+    ]
+    return write(
+        "GSE1_series_matrix.txt",
+        "\n".join([*lines, "!series_matrix_table_begin", f"{table}!series_matrix_table_end"]),
+    )
+
+
+def gct():
+    table = X.T.rename_axis("Name")
+    table.insert(0, "Description", ["1", "2", "3", "4"])
+    return write("m.gct", "#1.2\n4\t6\n" + table.to_csv(sep="\t"))
+
+
+def test_geo_fields_go_by_their_keys_not_their_lines():
+    first = ["state: control", "sex: F", "State: control", "state: tumour", "sex: M", "state: tumour"]
+    second = ["sex: M", "state: tumour", "sex: F", "", "state: control", "sex: M"]
+    path = series_matrix([("!Sample_characteristics_ch1", first), ("!Sample_characteristics_ch1", second)])
+    assert_holds(read(path, label="state"), X, SHEET)
+    assert read(path, label="sex", classes=["F", "M"]).y.to_dict() == {
+        "S0": "M",
+        "S1": "F",
+        "S2": "F",
+        "S4": "M",
+        "S5": "M",
+    }
+
+
+@pytest.mark.parametrize("label", [None, "treatment"])
+def test_a_missing_geo_label_lists_the_fields(label):
+    path = series_matrix(
+        [("!Sample_source_name_ch1", SHEET["class"]), ("!Sample_characteristics_ch1", ["line: A375"] * 6)]
+    )
+    message = refusal(path, label=label)
+    assert "source_name_ch1: 'control' (3), 'tumour' (3)" in message and "line: 'A375' (6)" in message
+    assert_holds(read(path, label="source_name_ch1"), X, SHEET)
+
+
+def test_a_geo_record_without_values_or_without_an_end():
+    message = refusal(series_matrix([], '"ID_REF"\t"S0"\t"S1"\n'))
+    assert "holds no values" in message and "supplementary" in message
+    path = Path(series_matrix([]))
+    path.write_text(path.read_text().removesuffix("!series_matrix_table_end\n"))
+    assert "cut short" in refusal(str(path))
+
+
+@pytest.mark.parametrize("codes", ["0 1 ", "control tumour ", "1 2 ", "2 1 "])
+def test_gct_with_cls(codes):
+    data = read(gct(), samples=write("m.cls", f"6 2 1 | # control tumour | {codes * 3}"))
+    assert_holds(data, X, SHEET)
+    assert data.annotation.tolist() == ["1", "2", "3", "4"]
+
+
+def test_gct_and_cls_must_keep_their_promises():
+    assert "programs differ" in refusal(gct(), samples=write("m.cls", "6 2 1 | # a b | 1 0 1 0 1 0"))
+    assert "m.cls, line 1" in refusal(gct(), samples=write("m.cls", "4 2 1 | # a b | 0 1 0 1"))
+    write("m.gct", "\n".join(Path("m.gct").read_text().splitlines()[:-2]))
+    assert "m.gct, line 2: promises 4 rows" in refusal("m.gct")
+
+
+def test_gct_with_sample_fields():
+    lines = ["#1.3", "1 2 1 1", "id symbol S1 S2", "state na a b", "p1 TP53 1.5 2.5"]
+    data = read(write("m.gct", "\n".join(lines).replace(" ", "\t")), label="state")
+    assert (data.X["p1"].tolist(), data.y.tolist(), data.annotation.tolist()) == (
+        [1.5, 2.5],
+        ["a", "b"],
+        ["TP53"],
+    )
+
+
+def test_arff():
+    head = (
+        "% note | @RELATION r | @ATTRIBUTE\t'a b' REAL | @attribute c {1,2} | @attribute y {no,yes} | @data"
+    )
+    data = read(write("m.arff", f"{head} | 0.5,2,no | ?,1,yes"))
+    np.testing.assert_array_equal(data.X["a b"], [0.5, np.nan])
+    assert (data.X["c"].tolist(), data.y.tolist()) == (["2", "1"], ["no", "yes"])
+    assert "line 9" in refusal(write("m.arff", f"{head} | 0.5,2,no |  | x,1,yes"))
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_workbooks(turned):
+    with pd.ExcelWriter("b.xlsx") as book:
+        pd.DataFrame(["Read me"]).to_excel(book, sheet_name="About", index=False, header=False)
+        (X.T if turned else X).to_excel(book, sheet_name="Values", startrow=3, startcol=1)
+        book.sheets["Values"].write(0, 0, "A title")
+        SHEET[::-1].to_excel(book, sheet_name="Samples")
+    assert_holds(read("b.xlsx", sheet="Values", samples_sheet="Samples"), X, SHEET)
+    assert "'Values', 'Samples'" in refusal("b.xlsx")
+    assert "Did you mean 'Values'" in refusal("b.xlsx", sheet="value")
+
+
+def test_numbers_as_ids_in_a_workbook_match_those_in_text():
+    pd.DataFrame({"id": [101, 205], "class": [1, 0]}).to_excel("s.xlsx", index=False)
+    assert read(write("m.csv", "gene,205,101 | g,1,2"), samples="s.xlsx").y.tolist() == ["0", "1"]
+
+
+def test_parquet():
+    X.join(SHEET).to_parquet("t.parquet")
+    assert_holds(read("t.parquet"), X, SHEET)
+    X.T.to_parquet("m.parquet")
+    SHEET.astype("category").to_parquet("s.parquet")
+    assert_holds(read("m.parquet", samples="s.parquet"), X, SHEET)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_matlab(turned):
+    variables = {"X": X.to_numpy().T if turned else X.to_numpy(), "Y": SHEET["class"].to_numpy(object)}
+    scipy.io.savemat("m.mat", variables | {"genes": X.columns.to_numpy(object)})
+    data = read("m.mat", label="Y", feature_names="genes")
+    assert data.X.to_numpy().tolist() == X.to_numpy().tolist()
+    assert (list(data.X), data.y.tolist()) == (list(X), SHEET["class"].tolist())
+    assert "Y: 'control' (3)" in refusal("m.mat", label="y2", feature_names="genes")
+
+
+def test_matlab_doubts_are_not_guessed():
+    scipy.io.savemat("m.mat", {"X": np.tri(4), "Y": [1, 2, 1, 2]})
+    assert "`samples_in`" in refusal("m.mat")
+    assert read("m.mat", samples_in="columns").X.to_numpy().tolist() == np.tri(4).T.tolist()
+    scipy.io.savemat("m.mat", {"X": X.to_numpy(), "Z": X.to_numpy(), "Y": [1, 2] * 3})
+    assert "`matrix`" in refusal("m.mat")
+    assert read("m.mat", matrix="Z").X.shape == X.shape
+
+
+def test_r_data_frames():
+    frame = X.join(SHEET.astype(object).astype("category")).rename_axis(None)
+    frame.index, frame.columns = frame.index.astype(object), frame.columns.astype(object)
+    rdata.write_rds("t.rds", frame)
+    rdata.write_rda("t.RData", {"frame": frame})
+    assert_holds(read("t.rds"), X, SHEET)
+    assert_holds(read("t.RData"), X, SHEET)
+
+
+def save_binary(name):
+    table = X.assign(**{"class": [0, 1] * 3})
+    savers = {
+        "m.xlsx": table.to_excel,
+        "m.parquet": table.to_parquet,
+        "m.mat": lambda path: scipy.io.savemat(
+            path, {"X": X.to_numpy(), "Y": [0, 1] * 3}, do_compression=True
+        ),
+        "m.rda": lambda path: rdata.write_rda(path, {"X": X.to_numpy(), "Y": np.array([0, 1] * 3)}),
+    }
+    savers[name](name)
+    assert read(name).X.shape == X.shape
+    return Path(name)
+
+
+@pytest.mark.parametrize("name", ["m.xlsx", "m.parquet", "m.mat", "m.rda"])
+def test_a_binary_file_cut_in_half_is_refused(name):
+    path = save_binary(name)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    assert refusal(name).startswith(name)
+
+
+@pytest.mark.parametrize("name", ["m.xlsx", "m.parquet", "m.mat", "m.rda"])
+def test_every_format_has_the_limit_on_cells(name, monkeypatch):
+    save_binary(name)
+    monkeypatch.setattr(limits, "MAX_CELLS", 20)
+    assert "over the limit" in refusal(name)
+
+
+def test_small_files_that_swell_are_refused(monkeypatch):
+    with pd.ExcelWriter("far.xlsx") as book:
+        X.to_excel(book, sheet_name="Values")
+        book.sheets["Values"].write("XFD1048576", 1)
+    assert "XFD1048576): over the limit" in refusal("far.xlsx")
+    scipy.io.savemat("m.mat", {"study": {"X": np.zeros((500, 500))}}, do_compression=True)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
+    assert "over the limit" in refusal("m.mat")

@@ -1,0 +1,91 @@
+import re
+
+import numpy as np
+import pytest
+import yaml
+
+from fslib.data.cohort import Cohort
+from tests.data.files import labelled, read, refusal, told
+
+
+def test_spellings_of_one_word_are_merged_and_reported():
+    data = read(labelled(["Tumour", "tumour ", "TUMOUR", "tumour", "Non-tumour", "Non-Tumour"]))
+    assert data.y.str.lower().value_counts().to_dict() == {"tumour": 4, "non-tumour": 2}
+    assert data.y.nunique() == 2
+    assert "merged 'tumour', 'Tumour', 'TUMOUR'" in told(data.notes, "info")
+
+
+def test_unicode_forms_of_one_word_are_one_class():
+    assert read(labelled(["b\u00e9nin", "be\u0301nin", "malin\0", "malin"])).y.nunique() == 2
+
+
+@pytest.mark.parametrize("codes", [["AA", "Aa", "aa"], ["AABB", "aabb"], ["AaBbCc", "aabbcc"], ["R", "r"]])
+def test_codes_stop_the_run_and_both_offered_fixes_work(codes):
+    path = labelled([*codes, "other"])
+    apart, merged = map(yaml.safe_load, re.findall(r"`(classes: .*?)`", refusal(path)))
+    assert read(path, **apart).y.tolist() == [*codes, "other"]
+    assert sorted(read(path, **merged).y.value_counts()) == [1, len(codes)]
+
+
+def test_classes_are_kept_and_merged():
+    path = labelled(["I", "II", "III", "IV", "", "unknown"])
+    assert "line 6, column 'class': no label" in refusal(path)
+    assert read(path, classes=["I", "IV"]).y.to_dict() == {"S0": "I", "S3": "IV"}
+    assert read(path, classes={"early": ["I", "II"], "late": "III"}).y.tolist() == ["early", "early", "late"]
+    assert "Did you mean 'unknown'" in refusal(path, classes=["I", "unknwon"])
+    assert "two classes" in refusal(path, classes={"a": ["I", "II"], "b": ["II"]})
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive"),
+    [
+        (["control", "case", "case", "control"], "case"),
+        (["Normal", "tumour", "tumour"], "tumour"),
+        (["Liver Non-Tumor", "Liver Tumor", "Liver Tumor"], "Liver Tumor"),
+        (["ER-", "ER+", "ER+"], "ER+"),
+        ([0, 1, 1], "1"),
+        (["ALL", "ALL", "AML"], "AML"),
+        (["a", "b"], "b"),
+        (["a", "b", "c"], None),
+    ],
+)
+def test_the_positive_class_does_not_depend_on_row_order(labels, positive):
+    assert read(labelled(labels)).positive == read(labelled(labels[::-1])).positive == positive
+
+
+def test_a_stated_positive_class():
+    path = labelled(["Yes", "No"])
+    assert read(path, **yaml.safe_load("positive: no")).positive == "No"
+    assert "Did you mean 'Yes'" in refusal(path, positive="yess")
+    assert "two classes" in refusal(labelled(["a", "b", "c"]), positive="a")
+
+
+def test_letter_case_does_not_decide_class_codes():
+    first, second = (Cohort.from_dataset(read(labelled([name, "normal"]))) for name in ("Tumour", "tumour"))
+    assert first.y.tolist() == second.y.tolist() == [1, 0]
+
+
+def test_groups_and_batches_are_fields_not_features():
+    path = labelled(list("abab"), donor=["P1A", "p1B", "P2A", "P2B"], run=[1, 1, 2, 2])
+    data = read(path, group="donor", group_pattern="[Pp][0-9]+", batch="Run")
+    assert data.groups.str.upper().tolist() == ["P1", "P1", "P2", "P2"] and data.groups.nunique() == 2
+    assert data.batch.tolist() == ["1", "1", "2", "2"]
+    assert data.X.shape == (4, 5)
+    assert "Did you mean 'donor'" in refusal(path, group="doner")
+    assert "line 3, column 'donor'" in refusal(path, group="donor", group_pattern="P[0-9]")
+    assert "no group" in refusal(labelled(list("ab"), donor=["P1", ""]), group="donor")
+
+
+def test_a_cohort_survives_storage():
+    data = read(
+        labelled(list("abab"), donor=list("ppqq"), sex=["m", "f", "", "m"]), group="donor", nominal="sex"
+    )
+    Cohort.from_dataset(data).save("c.npz")
+    cohort = Cohort.load("c.npz")
+    np.testing.assert_array_equal(cohort.X[:, -1], [1, 0, np.nan, 1])
+    assert (cohort.levels.tolist(), cohort.groups.tolist(), cohort.positive) == (
+        [["f", "m"]],
+        list("ppqq"),
+        1,
+    )
+    assert cohort.transform == data.transform and cohort.transform["name"] == "none"

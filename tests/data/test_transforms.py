@@ -1,0 +1,122 @@
+import json
+
+import numpy as np
+import pytest
+
+from fslib import InputError
+from fslib.data.loading import read_new_cohort
+from tests.data.files import check, expression, read, refusal, told
+
+
+def matrix(values, n_features=600, name="m.csv"):
+    """Each sample holds these values in turn."""
+    X, sheet = expression(7, n_features)
+    X[:] = [np.roll(np.resize(values, n_features), row) for row in range(len(X))]
+    X.join(sheet).to_csv(name)
+    return X.to_numpy()
+
+
+@pytest.mark.parametrize(
+    ("values", "scale", "transform", "formula"),
+    [
+        ([7.1, 12.3], "log scale", "none", lambda X: X),
+        ([-1.2, 0.4], "log scale", "none", lambda X: X),
+        ([0, 1, 2], "log scale", "none", lambda X: X),
+        ([137.2, 5042.8], "linear", "log2", np.log2),
+        ([20, 5042], "linear", "log2", np.log2),
+        ([0, 0.3, 812.5], "linear", "log2(value + 1)", lambda X: np.log2(X + 1)),
+        ([-214, 5042.8], "linear", "none", lambda X: X),
+        ([0, 15, 2300], "counts", "log2(counts per million + 1)", lambda X: np.log2(X / 463_000 * 1e6 + 1)),
+    ],
+)
+def test_the_scale_is_seen_and_stated(values, scale, transform, formula):
+    X = matrix(values)
+    (cohort, findings), _ = check("m.csv")
+    assert scale in findings["scale"] and findings["transform"] == transform
+    np.testing.assert_allclose(cohort.X, formula(X))
+
+
+def test_a_narrow_table_is_logged_only_on_request():
+    X = matrix([137.2, 5042.8], 4)
+    data = read("m.csv")
+    assert (data.X == X).all(axis=None) and "`transform: log2`" in told(data.notes, "info")
+    np.testing.assert_allclose(read("m.csv", transform="log2").X, np.log2(X))
+
+
+@pytest.mark.parametrize("keys", [{"transform": "log2"}, {"transform": "log_cpm"}, {"floor": 1}])
+@pytest.mark.parametrize("values", [[7.1, 12.3], [-1.2, 0.4]])
+def test_no_double_log(values, keys):
+    matrix(values, 4)
+    assert "a log would be the second" in refusal("m.csv", **keys)
+
+
+def test_small_values_are_logged_if_declared_linear():
+    X = matrix([0.5, 4], 4)
+    np.testing.assert_allclose(read("m.csv", transform="log2", values="linear").X, np.log2(X))
+
+
+def test_negative_values_need_a_floor():
+    matrix([-214, 64, 5000], 3)
+    message = refusal("m.csv", transform="log2")
+    assert "sample 'S0', feature 'g0'" in message and "`floor`" in message
+    assert read("m.csv", floor=16, ceiling=1024).X.loc["S0"].tolist() == [4, 6, 10]
+
+
+@pytest.mark.parametrize("kind", ["log", "linear", "counts"])
+def test_one_wild_sample_changes_no_other(kind):
+    X, sheet = expression(9, 600)
+    X = {"log": X, "linear": 2**X, "counts": (2 ** (X - 4)).round()}[kind]
+    X.join(sheet).to_csv("m.csv")
+    before = read("m.csv").X
+    X.loc["S0"] = 1e6
+    X.join(sheet).to_csv("m.csv")
+    assert read("m.csv").X[1:].equals(before[1:])
+
+
+@pytest.fixture
+def trained():
+    X, sheet = expression(8, 600)
+    counts = (2 ** (X - 4)).round()
+    counts.join(sheet).to_csv("m.csv")
+    data = read("m.csv")
+    return counts, data, {"transform": json.loads(json.dumps(data.transform)), "features": ["g7", "g2", "g5"]}
+
+
+@pytest.mark.parametrize("n_samples", [1, 3])
+def test_a_new_cohort_needs_no_labels_and_gets_the_stored_transform(trained, n_samples):
+    counts, data, model = trained
+    for table in (counts[:n_samples].iloc[:, ::-1], counts[:n_samples].T):
+        table.to_csv("new.csv")
+        new = read_new_cohort("new.csv", **model)
+        assert new.y is None and list(new.X) == model["features"]
+        np.testing.assert_allclose(new.X, data.X[:n_samples][model["features"]])
+
+
+def test_a_new_cohort_that_does_not_fit_is_refused(trained):
+    counts, data, model = trained
+    for table, words in (
+        (counts.drop(columns="g2"), "needs: 'g2'"),
+        (data.X, "second"),
+        (counts.iloc[:, :200], "whole"),
+    ):
+        table.to_csv("new.csv")
+        with pytest.raises(InputError, match=words):
+            read_new_cohort("new.csv", **model)
+    data.X.to_csv("new.csv")
+    np.testing.assert_allclose(read_new_cohort("new.csv", values="log", **model).X, data.X[model["features"]])
+
+
+def test_raw_values_are_refused_by_a_model_of_logged_ones():
+    matrix([7.1, 12.3])
+    matrix([137.2, 5042.8], name="new.csv")
+    with pytest.raises(InputError, match="was trained on small values"):
+        read_new_cohort("new.csv", transform=read("m.csv").transform, features=["g1"])
+
+
+@pytest.mark.parametrize("value", [0, -5])
+def test_one_value_without_a_log_stops_the_run_and_does_not_change_the_transform(value):
+    X, sheet = expression(9, 600)
+    X = 2**X
+    X.loc["S4", "g7"] = value
+    X.join(sheet).to_csv("m.csv")
+    assert "sample 'S4', feature 'g7'" in refusal("m.csv")
