@@ -15,9 +15,8 @@ from numpy.typing import ArrayLike
 
 from fslib.arrays import Floats
 from fslib.errors import InputError
+from fslib.kernels.fuzzy_relations import UNRELATED
 
-#: The similarity of values this far apart, 2e-22, vanishes beside a sample's similarity to itself.
-UNRELATED = 50.0
 _BLOCK = 1 << 16  # similarities held at a time
 
 

@@ -9,7 +9,7 @@ from fslib.arrays import Floats
 Codes = NDArray[np.uint8]
 
 _EDGE = 1e-9  # in bin widths: a value on an edge goes up, whichever way its units round it
-_TILE = 64
+_TILE_ROWS, _TILE_COLUMNS = 128, 1088  # rows a power of two apart would evict each other
 
 
 @njit(cache=True, nogil=True, fastmath={"nnan", "nsz"}, inline="always")
@@ -30,12 +30,14 @@ def bin_rows(values: Floats, low: Floats, per_unit: Floats, bins: int, codes: Co
 def bin_columns(values: Floats, low: Floats, per_unit: Floats, bins: int, codes: Codes) -> None:
     """`values` is samples x features."""
     n, p = values.shape
-    tile = np.empty((_TILE, p), np.uint8)
-    for first in range(0, n, _TILE):
-        height = min(_TILE, n - first)
-        for i in range(height):
-            for f in range(p):
-                tile[i, f] = _bin(values[first + i, f], low[f], per_unit[f], bins)
-        for f in range(p):
+    tile = np.empty((_TILE_ROWS, _TILE_COLUMNS), np.uint8)  # binned along rows, then turned within the cache
+    for top in range(0, n, _TILE_ROWS):
+        for left in range(0, p, _TILE_COLUMNS):
+            height, width = min(_TILE_ROWS, n - top), min(_TILE_COLUMNS, p - left)
             for i in range(height):
-                codes[f, uintp(first + i)] = tile[i, f]
+                for column in range(width):
+                    f = uintp(left + column)
+                    tile[i, column] = _bin(values[top + i, f], low[f], per_unit[f], bins)
+            for column in range(width):
+                for i in range(height):
+                    codes[uintp(left + column), uintp(top + i)] = tile[i, column]

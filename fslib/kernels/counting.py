@@ -18,13 +18,17 @@ Codes = NDArray[np.uint8]
 Keys = NDArray[np.uint32]
 Fixed = NDArray[np.int64]
 
-ENTROPY = 0  # H(f,Z)
+ENTROPY = 0  # H(f|Z)
 JOINT = 1  # I(f,Z;C)
 CONDITIONAL = 2  # I(f;C|Z)
 SYMMETRIC = 3  # I(f,Z;C) / H(f,Z,C)
+NET = 4  # I(f;C) - I(f;Z)
 
 PART, GROUP = 0, 1
 _SMALL = 8  # cells in rows with fewer samples than this repeat often, and are shrunk once per kind
+
+# These loops allocate nothing, and counting references to their arrays would cost as much as they do.
+_inner = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
 
 
 class Table(NamedTuple):
@@ -36,13 +40,15 @@ class Table(NamedTuple):
     c_log_c: Fixed
     c_log_c_step: Fixed  # its rise from c to c + 1
     bits_per_unit: float  # of those two, divided by the number of samples
+    relevance: Floats = np.empty(0)  # I(f;C) and H(f), which only NET needs
+    entropy: Floats = np.empty(0)
 
 
 class Partitions(NamedTuple):
     keys: Keys  # partitions x (PART, GROUP) x samples
     n_cells: Ints  # partitions x (PART, GROUP)
     part_of_group: Keys  # partitions x groups
-    information: Floats  # each partition's plug-in I(Z;C)
+    sums: Fixed  # of c log c, as partitions x (PART, GROUP)
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -76,44 +82,52 @@ def write_partition(table: Table, features: Ints, into: Partitions, z: int) -> N
         into.keys[z, GROUP, i] = label[i] * n_levels
         into.part_of_group[z, label[i]] = into.keys[z, PART, i]
     into.n_cells[z, PART], into.n_cells[z, GROUP] = n_parts * n_levels, n_groups * n_levels
-    into.information[z] = table.class_entropy - (part_sum - group_sum) * table.bits_per_unit
+    into.sums[z, PART], into.sums[z, GROUP] = part_sum, group_sum
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-def _count(table: Table, partitions: Partitions, f: int, z: int, rows: Keys, cells: Keys) -> tuple[int, int]:
-    """Count (f,Z) into `rows` and (f,Z,C) into `cells`; return the sum of c log c over each."""
-    codes, keys, step = table.codes, partitions.keys, table.c_log_c_step
-    n, n_rows, n_cells = len(table.y), partitions.n_cells[z, PART], partitions.n_cells[z, GROUP]
+@_inner
+def _count(codes: Codes, f: int, keys: Keys, z: int, by: int, size: int, counts: Keys, table: Table) -> int:
+    """Count feature f by the parts or the groups of partition z. Return the sum of c log c."""
+    n, total = codes.shape[1], 0
+
+    def cell_of(i: int) -> int:
+        return keys[z, by, uintp(i)] + codes[f, uintp(i)]
+
+    for cell in range(size):
+        counts[cell] = 0
+    if size < n:
+        for i in range(0, n - 3, 4):  # finding four cells before writing to one keeps the processor busy
+            for cell in (cell_of(i), cell_of(i + 1), cell_of(i + 2), cell_of(i + 3)):
+                counts[cell] += 1
+        for i in range(n - n % 4, n):
+            counts[cell_of(i)] += 1
+        for cell in range(size):
+            total += table.c_log_c[counts[cell]]
+    else:  # most cells stay empty, so keep the sum up while counting
+        for i in range(n):
+            cell = cell_of(i)
+            total += table.c_log_c_step[counts[cell]]
+            counts[cell] += 1
+    return total
+
+
+@_inner
+def _count_both(
+    table: Table, partitions: Partitions, f: int, z: int, rows: Keys, cells: Keys
+) -> tuple[int, int]:
+    """Count (f,Z) into `rows` and (f,Z,C) into `cells`. Return the sum of c log c over each."""
+    n_rows, n_cells = partitions.n_cells[z, PART], partitions.n_cells[z, GROUP]
+    cell_sum = _count(table.codes, f, partitions.keys, z, GROUP, n_cells, cells, table)
+    if n_cells >= len(table.y):
+        return _count(table.codes, f, partitions.keys, z, PART, n_rows, rows, table), cell_sum
+    row_sum = 0  # with few cells, adding the classes up is quicker than counting again
     for row in range(n_rows):
         rows[row] = 0
-    for cell in range(n_cells):
-        cells[cell] = 0
-    row_sum = cell_sum = 0
-    if 2 * n_cells <= n:  # few cells: count, then read the table
-        for i in range(n):
-            cells[keys[z, GROUP, i] + codes[f, i]] += 1
-        for group in range(n_cells // table.n_levels):
-            for level in range(table.n_levels):
-                count = cells[uintp(group * table.n_levels + level)]
-                cell_sum += table.c_log_c[count]
-                rows[uintp(partitions.part_of_group[z, group] + level)] += count
-        for row in range(n_rows):
-            row_sum += table.c_log_c[rows[row]]
-    elif n_rows == n_cells:  # the class adds nothing to Z
-        for i in range(n):
-            cell = keys[z, GROUP, i] + codes[f, i]
-            cell_sum += step[cells[cell]]
-            cells[cell] += 1
-        for row in range(n_rows):
-            rows[row] = cells[row]
-        row_sum = cell_sum
-    else:  # most cells stay empty: keep the sums up while counting
-        for i in range(n):
-            row, cell = keys[z, PART, i] + codes[f, i], keys[z, GROUP, i] + codes[f, i]
-            in_row, in_cell = rows[row], cells[cell]
-            rows[row], cells[cell] = in_row + 1, in_cell + 1
-            row_sum += step[in_row]
-            cell_sum += step[in_cell]
+    for group, first in enumerate(range(0, n_cells, table.n_levels)):
+        for level in range(uintp(table.n_levels)):
+            rows[partitions.part_of_group[z, group] + level] += cells[uintp(first) + level]
+    for row in range(n_rows):
+        row_sum += table.c_log_c[rows[row]]
     return row_sum, cell_sum
 
 
@@ -132,7 +146,7 @@ def _shrinkage(n: float, qq: float, qu: float, aa: float, bb: float) -> float:
     return min(max((variance - covariance) / spread, 0.0), 1.0) if spread > 1e-15 else 0.0
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@_inner
 def _shrunk_information(
     table: Table,
     partitions: Partitions,
@@ -152,8 +166,9 @@ def _shrunk_information(
         in_row, in_cell = rows[keys[z, PART, i] + codes[f, i]], cells[cell]
         small = uintp((table.y[i] * _SMALL + in_row) * _SMALL + in_cell)
         kind = small if in_row < _SMALL else first_large + cell
-        kinds[n_kinds, 0], kinds[n_kinds, 1] = kind, i
-        n_kinds += uintp(tally[kind] == 0)
+        if not tally[kind]:
+            kinds[n_kinds, 0], kinds[n_kinds, 1] = kind, i
+            n_kinds += uintp(1)
         tally[kind] += 1
 
     if weight < 0:
@@ -196,8 +211,8 @@ def fold_terms(
 ) -> None:
     """Fold into each feature's score its `measure` under the partitions that it has not yet seen.
 
-    Terms are added, or else their `minimum` is kept. A minimum only falls, so it is left stale
-    once an earlier feature is known to score as much (Fleuret 2004).
+    Terms are added, or else their `minimum` is kept. A minimum only falls, and no NET term passes I(f;C), so
+    these are left unfinished once they cannot beat an earlier feature (as in Fleuret 2004).
     """
     n, no_feature = len(table.y), len(table.codes) - 1
     size = 0
@@ -207,25 +222,40 @@ def fold_terms(
     tally = np.zeros(shrink * (len(table.class_shares) * _SMALL**2 + size), np.uint32)
     kinds = np.empty((shrink * n, 2), np.uint32)
 
-    leader = -np.inf
-    for f in range(start, stop):
-        while n_seen[f] < n_partitions and (scores[f] > leader or not minimum):
-            z = n_seen[f]
-            row_sum, cell_sum = _count(table, partitions, f, z, rows, cells)
-            term = table.class_entropy - (row_sum - cell_sum) * table.bits_per_unit
-            if shrink:
-                term, weight = _shrunk_information(table, partitions, f, z, rows, cells, tally, kinds, -1.0)
-            if measure == ENTROPY:
-                term = (table.c_log_c[n] - row_sum) * table.bits_per_unit
-            elif measure == SYMMETRIC:
-                term /= (table.c_log_c[n] - cell_sum) * table.bits_per_unit
-            elif measure == CONDITIONAL and not shrink:
-                term -= partitions.information[z]
-            elif measure == CONDITIONAL:
-                _count(table, partitions, no_feature, z, rows, cells)
-                term -= _shrunk_information(
+    def term(f: int, z: int) -> float:
+        if measure in (ENTROPY, NET):
+            row_sum = _count(
+                table.codes, f, partitions.keys, z, PART, partitions.n_cells[z, PART], rows, table
+            )
+            left = (partitions.sums[z, PART] - row_sum) * table.bits_per_unit
+            return left if measure == ENTROPY else table.relevance[f] - (table.entropy[f] - left)
+        row_sum, cell_sum = _count_both(table, partitions, f, z, rows, cells)
+        if shrink:
+            joint, weight = _shrunk_information(table, partitions, f, z, rows, cells, tally, kinds, -1.0)
+            if measure == CONDITIONAL:
+                _count_both(table, partitions, no_feature, z, rows, cells)
+                joint -= _shrunk_information(
                     table, partitions, no_feature, z, rows, cells, tally, kinds, weight
                 )[0]
-            scores[f] = min(scores[f], term) if minimum else scores[f] + term
+            return joint
+        if measure == CONDITIONAL:
+            return (
+                partitions.sums[z, PART] - partitions.sums[z, GROUP] - (row_sum - cell_sum)
+            ) * table.bits_per_unit
+        joint = table.class_entropy - (row_sum - cell_sum) * table.bits_per_unit
+        return (
+            joint / ((table.c_log_c[n] - cell_sum) * table.bits_per_unit) if measure == SYMMETRIC else joint
+        )
+
+    def ceiling(f: int) -> float:
+        if measure == NET:
+            return scores[f] + (n_partitions - n_seen[f]) * table.relevance[f]
+        return scores[f] if minimum else np.inf
+
+    leader = -np.inf
+    for f in range(start, stop):
+        while n_seen[f] < n_partitions and ceiling(f) > leader:
+            found = term(f, n_seen[f])
+            scores[f] = min(scores[f], found) if minimum else scores[f] + found
             n_seen[f] += 1
         leader = max(leader, scores[f])

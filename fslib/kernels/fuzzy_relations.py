@@ -10,8 +10,9 @@ import numpy as np
 from numba import njit, uintp
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.fuzzy_information import UNRELATED
 
+#: The similarity of values this far apart, 2e-22, vanishes beside a sample's similarity to itself.
+UNRELATED = 50.0
 LANES = 4
 _REORDER = {"reassoc", "nsz", "nnan"}
 

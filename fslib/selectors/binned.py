@@ -10,7 +10,7 @@ from pydantic import Field
 from fslib.arrays import Floats
 from fslib.errors import InputError
 from fslib.kernels.binning import bin_columns, bin_rows
-from fslib.kernels.counting import ENTROPY, JOINT, Codes, Partitions, Table, fold_terms, write_partition
+from fslib.kernels.counting import ENTROPY, JOINT, NET, Codes, Partitions, Table, fold_terms, write_partition
 from fslib.parallel import map_ranges
 from fslib.selectors.base import Training
 from fslib.selectors.ranges import safe_ranges
@@ -50,7 +50,7 @@ class Binned:
 
     def redundancy(self, s: int) -> Floats:
         """I(f;s)."""
-        return self.entropy + self.entropy[s] - self.total(ENTROPY, [s])
+        return self.entropy - self.total(ENTROPY, [s])
 
     def total(self, measure: int, *feature_sets: Sequence[int]) -> Floats:
         """The sum of a measure of `fslib.kernels.counting`, with Z as each set of features in turn."""
@@ -64,8 +64,7 @@ class Binned:
 class Terms:
     """Each feature's running sum of a measure over up to `capacity` sets of features.
 
-    A running `minimum` is exact for the best feature, and an upper bound for the others.
-    The features in the sets are no longer candidates for it.
+    A `minimum`, or a sum of NET, is exact only for the best feature outside those sets.
     """
 
     def __init__(
@@ -77,16 +76,16 @@ class Terms:
                 f"k = {binned.k} needs {capacity:,} terms for each of {n_samples:,} samples, "
                 f"and the limit is {MAX_KEYS:,} in all. Lower k."
             )
-        if measure == ENTROPY:  # with one class there is half as much to count
-            table = table._replace(y=np.zeros_like(table.y))
+        if measure == NET:
+            table = table._replace(relevance=binned.relevance, entropy=binned.entropy)
         self._table, self._n_jobs, self._size, self._scores = table, binned.n_jobs, 0, start
-        self._minimum, self._options = minimum, (measure, binned.shrink, minimum)
+        self._lazy, self._options = minimum or measure == NET, (measure, binned.shrink, minimum)
         self._n_seen = np.zeros(len(start), dtype=np.intp)
         self._partitions = Partitions(
             keys=np.empty((capacity, 2, n_samples), dtype=np.uint32),
             n_cells=np.empty((capacity, 2), dtype=np.intp),
             part_of_group=np.empty((capacity, n_samples), dtype=np.uint32),
-            information=np.empty(capacity),
+            sums=np.empty((capacity, 2), dtype=np.int64),
         )
 
     def add(self, *feature_sets: Sequence[int]) -> Floats:
@@ -95,7 +94,7 @@ class Terms:
         for feature_set in feature_sets:
             features = np.array(feature_set, dtype=np.intp)
             write_partition(self._table, features, self._partitions, self._size)
-            if self._minimum:
+            if self._lazy:
                 self._scores[features] = -np.inf  # were one to lead, the true best would be left stale
             self._size += 1
         fold = partial(

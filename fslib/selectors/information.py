@@ -15,9 +15,9 @@ import numpy as np
 from pydantic import Field
 
 from fslib.arrays import Floats
-from fslib.kernels.counting import CONDITIONAL, JOINT, SYMMETRIC
+from fslib.kernels.counting import CONDITIONAL, JOINT, NET, SYMMETRIC
 from fslib.selectors.base import Picks, Ranker, Training
-from fslib.selectors.binned import Binned, Bins
+from fslib.selectors.binned import Binned, Bins, Terms
 from fslib.selectors.greedy import forward_search
 from fslib.selectors.parameters import Count, Jobs
 from fslib.selectors.ties import TOLERANCE, count_lower
@@ -85,8 +85,8 @@ class MRMR(InformationRanker):
     """Minimum redundancy, maximum relevance (Peng et al. 2005): I(f;C) - mean I(f;s)."""
 
     def _criterion(self, binned: Binned, chosen: list[int]) -> Iterator[Floats]:
-        for penalty in accumulate(binned.redundancy(s) for s in chosen):
-            yield binned.relevance - penalty / len(chosen)
+        net = Terms(binned, NET, binned.k, start=np.zeros(binned.n_features))
+        return (net.add([s]) / len(chosen) for s in chosen)
 
 
 class NMIFS(InformationRanker):

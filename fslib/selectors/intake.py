@@ -9,6 +9,8 @@ from fslib.arrays import Floats, Ints, Mask
 from fslib.encoding import fill_gaps, fill_values
 from fslib.errors import InputError, unknown_name
 
+_BLOCK = 1 << 18  # values that fit the cache
+
 
 def read_labels(selector: Any, y: Any) -> tuple[Ints, int]:
     """Class codes from 0, in the sorted order of the labels, and the number of classes."""
@@ -41,7 +43,8 @@ def read_features(selector: Any, X: Any, n_labels: int, nominal: Any) -> tuple[F
         for column in categorical:
             codes = X.iloc[:, column].cat.codes
             X.isetitem(column, codes.where(codes >= 0))
-    values = validate_data(selector, X, dtype=np.float64, ensure_all_finite=False)
+    ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+    values = validate_data(selector, X, skip_check_array=ready, dtype=np.float64, ensure_all_finite=False)
     if len(values) != n_labels:
         raise InputError(
             f"X has {len(values)} rows but y has {n_labels} labels. Samples must be the rows of X."
@@ -49,13 +52,23 @@ def read_features(selector: Any, X: Any, n_labels: int, nominal: Any) -> tuple[F
     is_nominal = _nominal_mask(selector, nominal)
     is_nominal[categorical] = True
 
-    low, high = values.min(axis=0), values.max(axis=0)
+    low, high = _extremes(values)
     if not (np.isfinite(low).all() and np.isfinite(high).all()):
         for row, column in np.argwhere(np.isinf(values)):
             raise InputError(f"X is infinite at row {row}, column {column}. Was the log of 0 taken?")
         values = fill_gaps(values, fill_values(values, is_nominal))
-        low, high = values.min(axis=0), values.max(axis=0)
+        low, high = _extremes(values)
     return values, is_nominal, low, high
+
+
+def _extremes(values: Floats) -> tuple[Floats, Floats]:
+    """Each column's minimum and maximum. Taking rows in blocks reads a large matrix from memory only once."""
+    height = max(16, _BLOCK // values.shape[1]) if values.flags.c_contiguous else len(values)
+    low, high = values[:height].min(axis=0), values[:height].max(axis=0)
+    for start in range(height, len(values), height):
+        np.minimum(low, values[start : start + height].min(axis=0), out=low)
+        np.maximum(high, values[start : start + height].max(axis=0), out=high)
+    return low, high
 
 
 def _nominal_mask(selector: Any, nominal: Any) -> Mask:
