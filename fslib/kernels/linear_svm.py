@@ -1,7 +1,7 @@
 """The linear support vector machine: minimise ½|w|² + C·Σ max(0, 1 − sign·(w·x + b)).
 
 Both solvers start from, and overwrite, the dual variables `alpha`, where w = Σ alpha·sign·x. They stop when
-no margin breaks the optimality conditions by more than `tolerance`.
+no margin breaks the optimality conditions by more than `tolerance`, and return whether they got there.
 """
 
 import numpy as np
@@ -9,17 +9,28 @@ from numba import njit
 
 from fslib.arrays import Floats, Ints
 
+MAX_DUAL_STEPS = 10_000_000
+_TAG = (1 << 20) - 1  # more samples than any Gram matrix that fits in memory
 _SUMS = {"reassoc", "contract", "nsz"}  # lets sums use vector instructions, and keeps infinities
 
 
 @njit(cache=True, nogil=True)
-def suits_gram(n_features: int, n_samples: int) -> bool:
+def _suits_gram(n_features: int, n_samples: int) -> bool:
     """Whether to use `solve_dual`. It crawls when there are too few features to separate the samples."""
     return n_features >= 0.75 * n_samples
 
 
+@njit(cache=True, nogil=True)
+def _tagged(value: float, index: int) -> int:
+    """An integer that sorts as `value` does and ends in `index`: unlike an argmax, its maximum vectorises."""
+    bits = np.float64(value).view(np.int64)
+    return int((bits ^ ((bits >> 63) & (2**63 - 1))) & ~_TAG | index)
+
+
 @njit(cache=True, nogil=True, error_model="numpy")
-def solve_dual(gram: Floats, signs: Floats, alpha: Floats, C: float, tolerance: float) -> None:
+def solve_dual(
+    gram: Floats, signs: Floats, alpha: Floats, C: float, tolerance: float, max_steps: int
+) -> bool:
     """Sequential minimal optimisation with second-order choice of the pair (Fan et al. 2005)."""
     n = len(signs)
     positive = negative = 0.0
@@ -28,7 +39,7 @@ def solve_dual(gram: Floats, signs: Floats, alpha: Floats, C: float, tolerance: 
         negative += alpha[t] * (signs[t] < 0)
     # `wanted` is the intercept that would put a sample on its margin. The bars are 0 where sign·alpha is
     # free to rise, or to fall, and infinite where it is not.
-    wanted, diagonal, gain = signs.copy(), np.empty(n), np.empty(n)
+    wanted, diagonal = signs.copy(), np.empty(n)
     rise_bar, fall_bar = np.empty(n), np.empty(n)
 
     def room(t: int, direction: float) -> float:
@@ -47,35 +58,35 @@ def solve_dual(gram: Floats, signs: Floats, alpha: Floats, C: float, tolerance: 
         diagonal[t] = gram[t, t]
         set_bars(t)
 
-    for _ in range(max(10_000_000, 100 * n)):
-        i, highest = 0, -np.inf
+    for _ in range(max_steps):
+        top = _tagged(-np.inf, 0)
         for t in range(n):
-            if wanted[t] - rise_bar[t] > highest:
-                i, highest = t, wanted[t] - rise_bar[t]
-        violators, own = 0, diagonal[i]
+            top = max(top, _tagged(wanted[t] - rise_bar[t], t))
+        i = top & _TAG
+        highest, own = wanted[i] - rise_bar[i], diagonal[i]
+        violators = top = 0
         for t in range(n):
             gap = max(highest - wanted[t] - fall_bar[t], 0.0)
             violators += gap > tolerance
-            gain[t] = gap * gap / max(own + diagonal[t] - 2 * gram[i, t], 1e-12)
+            top = max(top, _tagged(gap * gap / max(own + diagonal[t] - 2 * gram[i, t], 1e-12), t))
         if violators == 0:
-            return
-        j, largest = 0, 0.0
-        for t in range(n):
-            if gain[t] > largest:
-                j, largest = t, gain[t]
-        step = min(largest / (highest - wanted[j]), room(i, 1.0), room(j, -1.0))
+            return True
+        j = top & _TAG
+        curvature = max(own + diagonal[j] - 2 * gram[i, j], 1e-12)
+        step = min((highest - wanted[j]) / curvature, room(i, 1.0), room(j, -1.0))
         for t, direction in ((i, 1.0), (j, -1.0)):
             moved = alpha[t] + direction * signs[t] * step
             alpha[t] = C if moved > C * (1 - 1e-15) else max(moved, 0.0)
             set_bars(t)
         for t in range(n):
             wanted[t] -= step * (gram[i, t] - gram[j, t])
+    return False
 
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath=_SUMS)
 def solve_primal(
     rows: Floats, signs: Floats, alpha: Floats, weights: Floats, C: float, tolerance: float
-) -> None:
+) -> bool:
     """The augmented Lagrangian method with Newton steps, whose number hardly grows with the samples.
 
     `rows` is features by samples, and `weights` (w, then b) is both the start and the result.
@@ -143,8 +154,9 @@ def solve_primal(
             for t in range(n):
                 alpha[t] = min(max(alpha[t] + penalty * shortfall[t], 0.0), C)
             if violation == 0 and unsettled == 0:
-                return
-            penalty = min(5 * penalty, 1e4 * C)
+                return True
+            penalty = min(5 * penalty, 1e4 * max(C, 1.0))
+    return False
 
 
 @njit(cache=True, nogil=True, fastmath=_SUMS)
@@ -220,7 +232,7 @@ def intercept(decisions: Floats, signs: Floats, alpha: Floats, C: float) -> floa
 def count_correct(rows: Floats, y: Ints, folds: Ints, C: float, tolerance: float) -> int:
     """Correct held-out predictions, by one-against-one voting, over `folds` (repeats by samples)."""
     (d, n), n_classes, n_folds = rows.shape, y.max() + 1, folds.max() + 1
-    gram = np.dot(rows.T, rows) if suits_gram(d, n // n_classes) else np.empty((0, 0))
+    gram = np.dot(rows.T, rows) if _suits_gram(d, n // n_classes) else np.empty((0, 0))
     votes = np.zeros((len(folds), n, n_classes), np.int32)
     train, decisions = np.empty(n, np.intp), np.empty(n)
     for first in range(n_classes):
@@ -267,7 +279,7 @@ def _decide(
     decisions: Floats,
 ) -> None:
     """Fit on the samples `train`, and add w·x to the decisions of all samples."""
-    dual = len(gram) > 0 and suits_gram(len(rows), len(train))
+    dual = len(gram) > 0 and _suits_gram(len(rows), len(train))
     source = gram if dual else rows
     part = np.empty((len(train) if dual else len(rows), len(train)))
     for f in range(len(part)):
@@ -275,7 +287,7 @@ def _decide(
         for u in range(len(train)):
             part[f, u] = source[row, train[u]]
     if dual:
-        solve_dual(part, signs, alpha, C, tolerance)
+        solve_dual(part, signs, alpha, C, tolerance, MAX_DUAL_STEPS)
     else:
         solve_primal(part, signs, alpha, weights, C, tolerance)
     for f in range(len(part)):

@@ -196,7 +196,7 @@ def _best_cut(
                 while word:
                     row = by_rank[np.uint64(64) * index + _lowest_one(word)]
                     word &= word - _ONE
-                    above = float(left_squares * (size - n_left) + right_squares * n_left)
+                    above = float(left_squares) * (size - n_left) + float(right_squares) * n_left
                     below = float(n_left * (size - n_left))
                     better = above * best_below > best_above * below  # never with no sample on the left
                     if better and values[column, row] > values[column, previous]:

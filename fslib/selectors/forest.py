@@ -37,7 +37,7 @@ class RF(Ranker):
         self.n_jobs = n_jobs
 
     def _select(self, data: Training) -> Picks:
-        values, rng = standard_scores(data).astype(np.float32), generator(self.random_state)
+        values, rng = standard_scores(data, np.float32, self.n_jobs), generator(self.random_state)
         ranks = rank_rows(values, self.n_jobs)
         importance = permutation_importance(values, data.y, self.n_trees, rng, self.n_jobs, ranks=ranks)
         return Picks.highest(importance, data.k)

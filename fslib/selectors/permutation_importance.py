@@ -54,7 +54,7 @@ def permutation_importance(
     def run_batch(batch: tuple[int, np.random.Generator]) -> Floats:
         size, stream = batch
         trees = grow_trees(values, ranks, bits.outputs, labels, size, stream)
-        return accuracy_drops(values, labels, *trees, *bits, stream)
+        return accuracy_drops(values, labels, *trees, *bits, stream)  # type: ignore[arg-type]
 
     # Batches follow from the data alone, so the number of threads changes nothing.
     n_batches = min(2 * (len(y) // 64 + 1), 48, n_trees)

@@ -77,7 +77,7 @@ class RBFRCE(Ranker):
     def _select(self, data: Training) -> Picks:
         rng = generator(self.random_state)
         by_class = np.argsort(data.y, kind="stable")  # a class then fills few words of a packed bit
-        y, scores = data.y[by_class], standard_scores(data).astype(np.float32).take(by_class, axis=1)
+        y, scores = data.y[by_class], standard_scores(data, np.float32, self.n_jobs).take(by_class, axis=1)
         padded = np.pad(scores, [(0, 0), (0, -len(y) % LANES)], constant_values=np.nan)
         summed = np.zeros(len(scores))
 

@@ -7,9 +7,9 @@ from fslib.kernels.linear_svm import count_correct
 from fslib.parallel import thread_map
 from fslib.selectors.base import Picks, Ranker, Training, generator
 from fslib.selectors.cluster_elimination import ClusterCount, eliminate_clusters
-from fslib.selectors.parameters import Count, Jobs, Positive, Seed
+from fslib.selectors.parameters import Count, Jobs, Seed
 from fslib.selectors.standard_scores import standard_scores
-from fslib.selectors.svm_weights import ShrinkingSVM
+from fslib.selectors.svm_weights import Cost, ShrinkingSVM
 
 N_FOLDS, N_REPEATS = 3, 5
 TOLERANCE = 1e-3  # LIBSVM's; only the side of each prediction is used
@@ -21,7 +21,7 @@ class _SVMClusters(Ranker):
         *,
         k: Count = 20,
         n_clusters: ClusterCount = 100,
-        C: Positive = 1.0,
+        C: Cost = 1.0,
         random_state: Seed = None,
         n_jobs: Jobs = None,
     ) -> None:
@@ -52,7 +52,7 @@ class ISVMRCE(_SVMClusters):
     """
 
     def _select(self, data: Training) -> Picks:
-        scores, rng = standard_scores(data), generator(self.random_state)
+        scores, rng = standard_scores(data, np.float64, self.n_jobs), generator(self.random_state)
         svm = ShrinkingSVM(scores, data.y, self.C, self.n_jobs)
 
         def judge(active: Ints, clusters: Ints) -> Floats:
@@ -72,7 +72,7 @@ class SVMRCE(_SVMClusters):
     """
 
     def _select(self, data: Training) -> Picks:
-        scores, rng = standard_scores(data), generator(self.random_state)
+        scores, rng = standard_scores(data, np.float64, self.n_jobs), generator(self.random_state)
         svm = ShrinkingSVM(scores, data.y, self.C, self.n_jobs)
 
         def judge(active: Ints, clusters: Ints) -> Floats:

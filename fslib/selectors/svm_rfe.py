@@ -3,9 +3,9 @@
 import numpy as np
 
 from fslib.selectors.base import Picks, Ranker, Training
-from fslib.selectors.parameters import Count, Fraction, Jobs, Positive
+from fslib.selectors.parameters import Count, Fraction, Jobs
 from fslib.selectors.standard_scores import standard_scores
-from fslib.selectors.svm_weights import ShrinkingSVM
+from fslib.selectors.svm_weights import Cost, ShrinkingSVM
 from fslib.selectors.ties import best_first
 
 
@@ -32,16 +32,14 @@ class SVMRFE(Ranker):
     array([1])
     """
 
-    def __init__(
-        self, *, k: Count = 20, C: Positive = 1.0, step: Fraction = 0.1, n_jobs: Jobs = None
-    ) -> None:
+    def __init__(self, *, k: Count = 20, C: Cost = 1.0, step: Fraction = 0.1, n_jobs: Jobs = None) -> None:
         self.k = k
         self.C = C
         self.step = step
         self.n_jobs = n_jobs
 
     def _select(self, data: Training) -> Picks:
-        svm = ShrinkingSVM(standard_scores(data), data.y, self.C, self.n_jobs)
+        svm = ShrinkingSVM(standard_scores(data, np.float64, self.n_jobs), data.y, self.C, self.n_jobs)
         ranking = np.arange(data.X.shape[1])
         size = len(ranking)
         while size > 1:

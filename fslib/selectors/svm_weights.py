@@ -1,17 +1,27 @@
 """Linear SVM weights for a set of features that only shrinks."""
 
+import warnings
+from typing import Annotated
+
 import numpy as np
+from pydantic import Field
+from sklearn.exceptions import ConvergenceWarning
 
 from fslib.arrays import Floats, Ints
-from fslib.kernels.linear_svm import solve_dual, solve_primal, suits_gram
+from fslib.kernels.linear_svm import MAX_DUAL_STEPS, solve_dual, solve_primal
 from fslib.parallel import thread_map
 
+Cost = Annotated[float, Field(ge=1e-4, le=1e4)]
 TOLERANCE = 1e-6
 _BLOCK = 1 << 17  # values gathered at a time, so that they stay in the cache
 
 
 class ShrinkingSVM:
-    """One-against-the-rest SVMs on rows of `scores`. Each fit starts from the last one's solution."""
+    """One-against-the-rest SVMs on rows of `scores`. Each fit starts from the last one's solution.
+
+    The dual is solved on the samples' Gram matrix, from which leaving features are subtracted. That is the
+    faster way while the classes separate easily; once it is not, or on tall data, the primal takes over.
+    """
 
     def __init__(self, scores: Floats, y: Ints, C: float, n_jobs: int | None) -> None:
         classes = np.arange(y.max() + 1)
@@ -19,46 +29,60 @@ class ShrinkingSVM:
         self.scores, self.C, self.n_jobs = scores, float(C), n_jobs
         self.alpha = np.zeros_like(self.signs)
         self.weights = np.zeros((len(self.signs), len(scores) + 1))  # the last column is the intercept
-        self.gram = np.empty((0, 0))
-        self.in_gram = np.arange(0)
+        self.in_gram = np.arange(len(scores))
+        p, n = scores.shape
+        self.gram = self._gram_of(self.in_gram) if n <= max(p, min(4 * p, 4096)) else None
 
     def weight_sizes(self, active: Ints) -> Floats:
         """√Σw² over the models for each of the ascending `active` features, relative to the largest."""
-        if suits_gram(len(active), self.scores.shape[1]):
-            weights = self._fit_dual(active)
-        else:
-            weights = self._fit_primal(active)
-        self.weights[:, active] = weights
+        converged = self.gram is not None and self._fit_dual(active, self.gram)
+        if not converged and len(active) <= self.scores.shape[1]:
+            self.gram = None
+            converged = self._fit_primal(active)
+        if not converged:
+            warnings.warn("An SVM did not converge. Lower C.", ConvergenceWarning, stacklevel=2)
+        weights = self.weights.take(active, axis=1)
         sizes = np.sqrt(np.einsum("cj,cj->j", weights, weights))
         return sizes / (sizes.max() or 1.0)
 
-    def _fit_dual(self, active: Ints) -> Floats:
-        if len(self.gram):
-            stays = np.zeros(len(self.scores), dtype=bool)
-            stays[active] = True
-            self.gram -= self._gram_of(self.in_gram[~stays[self.in_gram]])
-        else:
-            self.gram = self._gram_of(active)
+    def _fit_dual(self, active: Ints, gram: Floats) -> bool:
+        n, p = len(gram), len(active)
+        stays = np.zeros(len(self.scores), dtype=bool)
+        stays[active] = True
+        gram -= self._gram_of(self.in_gram[~stays[self.in_gram]])
         self.in_gram = active
+        max_steps = MAX_DUAL_STEPS if p > n else p**3 // n + 20 * p  # about the cost of the primal
 
-        def solve(model: int) -> None:
-            solve_dual(self.gram, self.signs[model], self.alpha[model], self.C, TOLERANCE)
+        def solve(model: int) -> bool:
+            return solve_dual(gram, self.signs[model], self.alpha[model], self.C, TOLERANCE, max_steps)
 
-        thread_map(solve, range(len(self.signs)), self.n_jobs)
-        shares, size = self.alpha * self.signs, _BLOCK // self.scores.shape[1] + 1
-        blocks = [active[start : start + size] for start in range(0, len(active), size)]
-        return np.hstack(thread_map(lambda block: shares @ self.scores[block].T, blocks, self.n_jobs))
+        converged = all(thread_map(solve, range(len(self.signs)), self.n_jobs))
+        shares, size = self.alpha * self.signs, _BLOCK // n + 1
+        blocks = [active[start : start + size] for start in range(0, p, size)]
+        parts = thread_map(lambda block: shares @ self.scores[block].T, blocks, self.n_jobs)
+        self.weights[:, active] = np.concatenate(parts, axis=1)
+        return converged
 
     def _gram_of(self, features: Ints) -> Floats:
-        rows = self.scores if len(features) == len(self.scores) else self.scores[features]
-        return rows.T @ rows
+        def product(part: Ints) -> Floats:
+            rows = self.scores[part]
+            return rows.T @ rows
 
-    def _fit_primal(self, active: Ints) -> Floats:
-        rows, weights = self.scores[active], self.weights.take(np.append(active, -1), axis=1)
+        if len(features) < 512:
+            return product(features)
+        # The parts are fixed, so that the sum does not depend on the number of threads.
+        gram, *others = thread_map(
+            product, np.array_split(features, 2 if len(features) < 8192 else 4), self.n_jobs
+        )
+        return sum(others, gram)
 
-        def solve(model: int) -> None:
-            solve_primal(rows, self.signs[model], self.alpha[model], weights[model], self.C, TOLERANCE)
+    def _fit_primal(self, active: Ints) -> bool:
+        columns = np.append(active, -1)
+        rows, weights = self.scores[active], self.weights.take(columns, axis=1)
 
-        thread_map(solve, range(len(self.signs)), self.n_jobs)
-        self.weights[:, -1] = weights[:, -1]
-        return weights[:, :-1]
+        def solve(model: int) -> bool:
+            return solve_primal(rows, self.signs[model], self.alpha[model], weights[model], self.C, TOLERANCE)
+
+        converged = all(thread_map(solve, range(len(self.signs)), self.n_jobs))
+        self.weights[:, columns] = weights
+        return converged

@@ -74,7 +74,7 @@ def test_each_option_of_rbf_rce_takes_effect(option):
     assert select("rbf_rce", X, y, **quick, **option) != select("rbf_rce", X, y, **quick)
 
 
-@pytest.mark.parametrize(("n", "p", "n_classes"), [(30, 300, 2), (40, 120, 4), (200, 25, 2), (150, 15, 3)])
+@pytest.mark.parametrize(("n", "p", "n_classes"), [(30, 700, 2), (40, 120, 4), (200, 25, 2), (150, 15, 3)])
 def test_svm_rfe_equals_the_loop_on_svc(n, p, n_classes):
     X, y, _ = planted(n, p, n_classes, n_planted=6, gap=1.0)
     scores, active, removed = zscore(X, ddof=1), np.arange(p), []

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from fslib.kernels.linear_svm import count_correct, intercept, solve_dual, solve_primal
+from fslib.selectors import svm_weights
 from fslib.selectors.svm_rce import stratified_folds
 
 
@@ -26,10 +28,10 @@ def test_solvers_reach_the_solution_of_svc(n, p, C, solver, warm):
     signs, rng = 2.0 * y - 1, np.random.default_rng(1)
     alpha, weights = warm * C * rng.random(n), warm * rng.normal(size=p + 1)
     if solver == "dual":
-        solve_dual(X @ X.T, signs, alpha, C, 1e-7)
+        assert solve_dual(X @ X.T, signs, alpha, C, 1e-7, 10**7)
         w = (alpha * signs) @ X
     else:
-        solve_primal(X.T.copy(), signs, alpha, weights, C, 1e-7)
+        assert solve_primal(X.T.copy(), signs, alpha, weights, C, 1e-7)
         w = weights[:-1]
     peer = SVC(kernel="linear", C=C, tol=1e-8).fit(X, y)
     assert w == pytest.approx(peer.coef_[0], abs=2e-3)
@@ -51,3 +53,22 @@ def test_folds_are_stratified_and_differ_between_repeats():
     for fold in folds:
         assert all(np.ptp(np.bincount(fold[y == label], minlength=3)) <= 1 for label in range(3))
     assert len(np.unique(folds, axis=0)) == 5
+
+
+@pytest.mark.parametrize("C", [1e-4, 1.0, 1e4])
+@pytest.mark.parametrize("seed", range(5))
+def test_the_primal_closes_the_duality_gap_on_repeated_samples_with_clashing_labels(seed, C):
+    rng = np.random.default_rng(seed)
+    X, signs = rng.integers(2, size=(120, 4)).astype(float), rng.choice([-1.0, 1.0], 120)
+    alpha, weights = np.zeros(120), np.zeros(5)
+    assert solve_primal(X.T.copy(), signs, alpha, weights, C, 1e-7)
+    w, dual_w = weights[:-1], (alpha * signs) @ X
+    primal = w @ w / 2 + C * np.maximum(1 - signs * (X @ w + weights[-1]), 0).sum()
+    assert primal == pytest.approx(alpha.sum() - dual_w @ dual_w / 2, rel=1e-5)
+
+
+def test_an_unfinished_fit_is_reported(monkeypatch):
+    monkeypatch.setattr(svm_weights, "MAX_DUAL_STEPS", 2)
+    X, y = problem(20, 50)
+    with pytest.warns(ConvergenceWarning):
+        svm_weights.ShrinkingSVM(X.T.copy(), y, 1.0, 1).weight_sizes(np.arange(50))
