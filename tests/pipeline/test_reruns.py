@@ -119,7 +119,8 @@ def test_one_rule_can_be_rerun_alone(finished):
 
 def test_the_cache_serves_another_folder_but_not_other_code(unstarted, clean_run, workflow_copy, tmp_path):
     def computed():
-        return sorted(log.parent.name for log in unstarted.folder.glob("results/logs/*/*/select-*.log"))
+        logs = unstarted.folder.glob("results/logs/*/*/select-*.log")
+        return sorted(log.parent.name for log in logs if "started" in log.read_text())
 
     unstarted.env["SNAKEMAKE_OUTPUT_CACHE"] = str(tmp_path / "cache")
     (tmp_path / "cache").mkdir()
