@@ -11,7 +11,7 @@ from fslib.kernels.kmeans import Singles
 from fslib.selectors.clustering import correlation_clusters
 from fslib.selectors.ties import best_first
 
-ClusterCount = Annotated[int, Field(ge=2, le=10_000)]
+ClusterCount = Annotated[int, Field(ge=1, le=10_000)]
 #: From the remaining features and their cluster labels to an importance for each of them.
 Judge = Callable[[Ints, Ints], Floats]
 
@@ -33,7 +33,9 @@ def eliminate_clusters(
     """
     active = survivors = np.arange(len(scores))
     removed: list[Ints] = []
-    while (n_clusters := min(n_clusters, len(active))) > 1:
+    n_clusters = min(n_clusters, len(active))
+    # A single cluster ends the loop, but if it is asked for at the start, one round orders its features.
+    while len(active) > 1 and (n_clusters > 1 or not removed):
         labels = correlation_clusters(scores[active], n_clusters, rng, n_jobs)
         importance = judge(active, labels)
         order = best_first(importance)
@@ -44,7 +46,7 @@ def eliminate_clusters(
             leaving = _in_weaker_halves(order, labels)
         removed.append(active[order[leaving[order]]])
         survivors, active = active[order[~leaving[order]]], active[~leaving]
-        n_clusters -= tenth
+        n_clusters = min(n_clusters - tenth, len(active))
     return np.concatenate([survivors, *reversed(removed)])
 
 

@@ -77,3 +77,9 @@ def test_the_loop_follows_its_description(p, thin_below, signed):
         c -= ceil(c / 10)
     assert ranking.tolist() == remaining + removed
     assert len(rounds) == {1: 0, 13: 10, 1500: 27}[p]
+
+
+def test_one_cluster_ranks_by_importance():
+    importance, rng = np.array([0.1, 0.5, -0.2, 0.3, 0.4]), np.random.default_rng(0)
+    ranking = eliminate_clusters(profiles(5, 9), lambda active, _: importance[active], 1, rng, 1)
+    assert ranking.tolist() == [1, 4, 3, 0, 2]
