@@ -94,6 +94,11 @@ def test_a_ragged_row_is_named_by_its_line(row, before):
     assert f"m.csv, line {before + 4}:" in refusal(write("m.csv", " | ".join(rows)))
 
 
+def test_an_open_quotation_mark_never_swallows_samples():
+    path = write("m.csv", 'g,class,remark | 1,a,x | 2,b,"odd | 3,a,x | 4,b,x')
+    assert "line 3" in refusal(path, drop="remark")
+
+
 def test_lines_are_counted_past_a_cell_that_spans_two():
     assert "line 4, column 'g'" in refusal(write("m.csv", 'g,class | 1,"a\nb" | x,b | 3,b'))
 

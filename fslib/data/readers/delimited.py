@@ -92,8 +92,8 @@ def parse(lines: Sequence[Line], separator: str, source: str, keys: Reading) -> 
         texts, lines, separator, source, width
     )
     numbers = [line.number for line in lines]
-    if len(columns[0]) != len(numbers):  # quoted cells span lines
-        numbers = [number for number, _ in split(lines, separator, source)]
+    if len(columns[0]) != len(numbers):
+        numbers = _row_starts(lines, separator, source, width)
     table = Table(source, names + [""] * (width - len(names)), columns, numbers, separator=separator)
     return layout.without_margins(layout.with_row_names(table) if len(names) < width else table)
 
@@ -112,6 +112,19 @@ def split(lines: Sequence[Line], separator: str, source: str) -> Iterator[tuple[
             f"{source}, line {lines[position].number}: a cell does not end. Close its quotation mark, "
             "or give the `separator`."
         ) from None
+
+
+def _row_starts(lines: Sequence[Line], separator: str, source: str, width: int) -> list[int]:
+    """The first line of each row, where quoted cells span lines. Such a cell must not swallow whole rows."""
+    starts = [number for number, _ in split(lines, separator, source)]
+    known = set(starts)
+    for number, text in lines:
+        if number not in known and '"' not in text and text.count(separator) >= width - 1:
+            opened = max(start for start in starts if start < number)
+            raise InputError(
+                f"{source}, line {opened}: a quotation mark opens and runs over later rows. Close it."
+            )
+    return starts
 
 
 def _is_comment(line: Line) -> bool:
