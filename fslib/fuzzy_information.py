@@ -22,7 +22,7 @@ _BLOCK = 1 << 16  # similarities held at a time
 
 def crisp(labels: ArrayLike) -> Floats:
     """A variable under which samples are alike only if their labels are equal."""
-    return np.unique(np.asarray(labels), return_inverse=True)[1] * UNRELATED
+    return np.unique(np.asarray(labels), return_inverse=True)[1].astype(float) * UNRELATED
 
 
 def entropy(*variables: ArrayLike) -> float:

@@ -28,7 +28,7 @@ PART, GROUP = 0, 1
 _SMALL = 8  # cells in rows with fewer samples than this repeat often, and are shrunk once per kind
 
 # These loops allocate nothing, and counting references to their arrays would cost as much as they do.
-_inner = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
+_inner = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)  # type: ignore[call-overload]
 
 
 class Table(NamedTuple):
@@ -49,6 +49,21 @@ class Partitions(NamedTuple):
     n_cells: Ints  # partitions x (PART, GROUP)
     part_of_group: Keys  # partitions x groups
     sums: Fixed  # of c log c, as partitions x (PART, GROUP)
+
+
+class Fold(NamedTuple):
+    measure: int
+    shrink: bool  # applies to JOINT and CONDITIONAL
+    minimum: bool
+    scores: Floats
+    n_seen: Ints  # how many of the partitions each score covers
+
+
+class Workspace(NamedTuple):
+    rows: Keys  # counts of (f,Z)
+    cells: Keys  # counts of (f,Z,C)
+    tally: Keys  # for shrinkage: the samples in each kind of cell; all 0 between uses
+    kinds: Keys  # for shrinkage: each kind met, and one of its samples
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -148,18 +163,11 @@ def _shrinkage(n: float, qq: float, qu: float, aa: float, bb: float) -> float:
 
 @_inner
 def _shrunk_information(
-    table: Table,
-    partitions: Partitions,
-    f: int,
-    z: int,
-    rows: Keys,
-    cells: Keys,
-    tally: Keys,
-    kinds: Keys,
-    weight: float,
+    table: Table, partitions: Partitions, f: int, z: int, work: Workspace, weight: float
 ) -> tuple[float, float]:
     """I(f,Z;C) of the counted table shrunk by `weight`, or by the best weight if it is negative; and that."""
     codes, keys, shares, n = table.codes, partitions.keys, table.class_shares, len(table.y)
+    rows, cells, tally, kinds = work
     n_kinds, first_large = uintp(0), uintp(len(shares) * _SMALL**2)
     for i in range(n):
         cell = uintp(keys[z, GROUP, i] + codes[f, i])
@@ -196,66 +204,67 @@ def _shrunk_information(
     return nats / np.log(2.0), weight
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def fold_terms(
+@_inner
+def _term(
+    table: Table, partitions: Partitions, measure: int, shrink: bool, f: int, z: int, work: Workspace
+) -> float:
+    unit, part_sum, group_sum = table.bits_per_unit, partitions.sums[z, PART], partitions.sums[z, GROUP]
+    if measure in (ENTROPY, NET):
+        row_sum = _count(
+            table.codes, f, partitions.keys, z, PART, partitions.n_cells[z, PART], work.rows, table
+        )
+        left = (part_sum - row_sum) * unit
+        return left if measure == ENTROPY else table.relevance[f] - (table.entropy[f] - left)
+    row_sum, cell_sum = _count_both(table, partitions, f, z, work.rows, work.cells)
+    if shrink:
+        joint, weight = _shrunk_information(table, partitions, f, z, work, -1.0)
+        if measure == CONDITIONAL:  # less I(Z;C) from the same shrunk table
+            no_feature = len(table.codes) - 1
+            _count_both(table, partitions, no_feature, z, work.rows, work.cells)
+            joint -= _shrunk_information(table, partitions, no_feature, z, work, weight)[0]
+        return joint
+    if measure == CONDITIONAL:
+        return ((part_sum - group_sum) - (row_sum - cell_sum)) * unit
+    joint = table.class_entropy - (row_sum - cell_sum) * unit
+    return joint / ((table.c_log_c[-1] - cell_sum) * unit) if measure == SYMMETRIC else joint
+
+
+@_inner
+def _sweep(
     table: Table,
     partitions: Partitions,
     n_partitions: int,
-    measure: int,
-    shrink: bool,
-    minimum: bool,
-    scores: Floats,
-    n_seen: Ints,
+    fold: Fold,
+    work: Workspace,
     start: int,
     stop: int,
 ) -> None:
-    """Fold into each feature's score its `measure` under the partitions that it has not yet seen.
+    measure, shrink, minimum, scores, n_seen = fold
+    leader = -np.inf
+    for f in range(start, stop):
+        for z in range(n_seen[f], n_partitions):
+            if minimum and scores[f] <= leader:
+                break
+            if measure == NET and scores[f] + (n_partitions - z) * table.relevance[f] <= leader:
+                break
+            term = _term(table, partitions, measure, shrink, f, z, work)
+            scores[f], n_seen[f] = min(scores[f], term) if minimum else scores[f] + term, z + 1
+        leader = max(leader, scores[f])
 
-    Terms are added, or else their `minimum` is kept. A minimum only falls, and no NET term passes I(f;C), so
-    these are left unfinished once they cannot beat an earlier feature (as in Fleuret 2004).
+
+@njit(cache=True, nogil=True)
+def fold_terms(
+    table: Table, partitions: Partitions, n_partitions: int, fold: Fold, start: int, stop: int
+) -> None:
+    """Fold into each feature's score its measure under the partitions that it has not yet seen.
+
+    Terms are added, or else their minimum is kept. A minimum only falls, and no NET term passes I(f;C),
+    so these are left unfinished once they cannot beat an earlier feature (as in Fleuret 2004).
     """
-    n, no_feature = len(table.y), len(table.codes) - 1
     size = 0
     for z in range(n_partitions):
         size = max(size, partitions.n_cells[z, GROUP])
-    rows, cells = np.empty(size, np.uint32), np.empty(size, np.uint32)
-    tally = np.zeros(shrink * (len(table.class_shares) * _SMALL**2 + size), np.uint32)
-    kinds = np.empty((shrink * n, 2), np.uint32)
-
-    def term(f: int, z: int) -> float:
-        if measure in (ENTROPY, NET):
-            row_sum = _count(
-                table.codes, f, partitions.keys, z, PART, partitions.n_cells[z, PART], rows, table
-            )
-            left = (partitions.sums[z, PART] - row_sum) * table.bits_per_unit
-            return left if measure == ENTROPY else table.relevance[f] - (table.entropy[f] - left)
-        row_sum, cell_sum = _count_both(table, partitions, f, z, rows, cells)
-        if shrink:
-            joint, weight = _shrunk_information(table, partitions, f, z, rows, cells, tally, kinds, -1.0)
-            if measure == CONDITIONAL:
-                _count_both(table, partitions, no_feature, z, rows, cells)
-                joint -= _shrunk_information(
-                    table, partitions, no_feature, z, rows, cells, tally, kinds, weight
-                )[0]
-            return joint
-        if measure == CONDITIONAL:
-            return (
-                partitions.sums[z, PART] - partitions.sums[z, GROUP] - (row_sum - cell_sum)
-            ) * table.bits_per_unit
-        joint = table.class_entropy - (row_sum - cell_sum) * table.bits_per_unit
-        return (
-            joint / ((table.c_log_c[n] - cell_sum) * table.bits_per_unit) if measure == SYMMETRIC else joint
-        )
-
-    def ceiling(f: int) -> float:
-        if measure == NET:
-            return scores[f] + (n_partitions - n_seen[f]) * table.relevance[f]
-        return scores[f] if minimum else np.inf
-
-    leader = -np.inf
-    for f in range(start, stop):
-        while n_seen[f] < n_partitions and ceiling(f) > leader:
-            found = term(f, n_seen[f])
-            scores[f] = min(scores[f], found) if minimum else scores[f] + found
-            n_seen[f] += 1
-        leader = max(leader, scores[f])
+    tally = np.zeros(fold.shrink * (len(table.class_shares) * _SMALL**2 + size), np.uint32)
+    kinds = np.empty((fold.shrink * len(table.y), 2), np.uint32)
+    work = Workspace(np.empty(size, np.uint32), np.empty(size, np.uint32), tally, kinds)
+    _sweep(table, partitions, n_partitions, fold, work, start, stop)

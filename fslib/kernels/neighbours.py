@@ -9,7 +9,8 @@ from numba import njit, uintp
 from fslib.arrays import Floats, Ints
 
 _REORDER = {"reassoc", "nsz", "nnan", "contract"}
-_BLOCK = 512  # features at a time, so that the rows in use stay in the cache
+BLOCK = 512  # features at a time, so that the rows in use stay in the cache
+AT_ONCE = 4
 
 
 @njit(cache=True, nogil=True, fastmath=_REORDER)
@@ -20,13 +21,13 @@ def summed_minima(values: Floats, start: int, stop: int) -> Floats:
     """
     n, p = values.shape
     sums = np.zeros((stop - start + 1, n - start + 3))
-    for first in range(0, p, _BLOCK):
+    for first in range(0, p, BLOCK):
         for j in range(start, n, 4):
             j1, j2, j3 = min(j + 1, n - 1), min(j + 2, n - 1), min(j + 3, n - 1)
             for i in range(start, min(stop, j + 4), 2):
                 i1 = min(i + 1, n - 1)
                 a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = 0.0
-                for f in range(uintp(first), uintp(min(first + _BLOCK, p))):
+                for f in range(uintp(first), uintp(min(first + BLOCK, p))):
                     a, b = values[i, f], values[i1, f]
                     v0, v1, v2, v3 = values[j, f], values[j1, f], values[j2, f], values[j3, f]
                     a0, a1, a2, a3 = a0 + min(a, v0), a1 + min(a, v1), a2 + min(a, v2), a3 + min(a, v3)
@@ -66,16 +67,27 @@ def keep_nearest(
 
 
 @njit(cache=True, nogil=True, fastmath={"contract"})
-def weighted_differences(values: Floats, neighbours: Ints, weights: Floats, squared: bool) -> Floats:
-    """For each feature, the weighted sum of its differences between samples and their neighbours."""
-    n, p = values.shape
-    sums = np.zeros(p)
-    for first in range(0, p, _BLOCK):
-        for i in range(n):
-            for slot in range(neighbours.shape[1]):
-                j, weight = neighbours[i, slot], weights[i, slot]
-                if weight != 0:
-                    for f in range(uintp(first), uintp(min(first + _BLOCK, p))):
-                        difference = values[i, f] - values[j, f]
-                        sums[f] += weight * (difference * difference if squared else abs(difference))
+def weighted_differences(
+    values: Floats, neighbours: Ints, weights: Floats, squared: bool, first: int
+) -> Floats:
+    """For a block of features from `first`, the weighted differences of all samples from their neighbours.
+
+    The number of neighbours must be a multiple of AT_ONCE.
+    """
+    sums = np.zeros(min(BLOCK, values.shape[1] - first))
+    for i in range(len(values)):
+        for slot in range(0, neighbours.shape[1], AT_ONCE):
+            near = (
+                neighbours[i, slot],
+                neighbours[i, slot + 1],
+                neighbours[i, slot + 2],
+                neighbours[i, slot + 3],
+            )
+            weight = weights[i, slot], weights[i, slot + 1], weights[i, slot + 2], weights[i, slot + 3]
+            for column in range(len(sums)):
+                f, total = uintp(first + column), sums[column]
+                for turn in range(AT_ONCE):
+                    difference = values[i, f] - values[near[turn], f]
+                    total += weight[turn] * (difference * difference if squared else abs(difference))
+                sums[column] = total
     return sums

@@ -5,12 +5,23 @@ from functools import cached_property, partial
 from typing import Annotated
 
 import numpy as np
+from joblib import effective_n_jobs
 from pydantic import Field
 
 from fslib.arrays import Floats
 from fslib.errors import InputError
 from fslib.kernels.binning import bin_columns, bin_rows
-from fslib.kernels.counting import ENTROPY, JOINT, NET, Codes, Partitions, Table, fold_terms, write_partition
+from fslib.kernels.counting import (
+    ENTROPY,
+    JOINT,
+    NET,
+    Codes,
+    Fold,
+    Partitions,
+    Table,
+    fold_terms,
+    write_partition,
+)
 from fslib.parallel import map_ranges
 from fslib.selectors.base import Training
 from fslib.selectors.ranges import safe_ranges
@@ -26,7 +37,7 @@ class Binned:
 
     def __init__(self, data: Training, bins: int, n_jobs: int | None, shrink: bool = False) -> None:
         n_samples, self.n_features = data.X.shape
-        self.k, self.n_jobs, self.shrink = data.k, n_jobs, shrink
+        self.k, self.n_jobs, self.shrink = data.k, effective_n_jobs(n_jobs), shrink
         counts = np.arange(n_samples + 1)
         c_log_c = counts * np.log2(np.maximum(counts, 1))
         unit = 2.0**-61 * c_log_c[-1]
@@ -78,9 +89,8 @@ class Terms:
             )
         if measure == NET:
             table = table._replace(relevance=binned.relevance, entropy=binned.entropy)
-        self._table, self._n_jobs, self._size, self._scores = table, binned.n_jobs, 0, start
-        self._lazy, self._options = minimum or measure == NET, (measure, binned.shrink, minimum)
-        self._n_seen = np.zeros(len(start), dtype=np.intp)
+        self._table, self._n_jobs, self._size = table, binned.n_jobs, 0
+        self._fold = Fold(measure, binned.shrink, minimum, start, np.zeros(len(start), dtype=np.intp))
         self._partitions = Partitions(
             keys=np.empty((capacity, 2, n_samples), dtype=np.uint32),
             n_cells=np.empty((capacity, 2), dtype=np.intp),
@@ -89,19 +99,19 @@ class Terms:
         )
 
     def add(self, *feature_sets: Sequence[int]) -> Floats:
+        """Take in these sets as Z, and return the scores."""
+        scores = self._fold.scores
         if self._size + len(feature_sets) > len(self._partitions.keys):
             raise IndexError("more terms than the capacity")  # the kernels do not check bounds
         for feature_set in feature_sets:
             features = np.array(feature_set, dtype=np.intp)
             write_partition(self._table, features, self._partitions, self._size)
-            if self._lazy:
-                self._scores[features] = -np.inf  # were one to lead, the true best would be left stale
+            if self._fold.minimum or self._fold.measure == NET:
+                scores[features] = -np.inf  # were one to lead, the true best would be left stale
             self._size += 1
-        fold = partial(
-            fold_terms, self._table, self._partitions, self._size, *self._options, self._scores, self._n_seen
-        )
-        map_ranges(fold, len(self._scores), self._n_jobs)
-        return self._scores
+        sweep = partial(fold_terms, self._table, self._partitions, self._size, self._fold)
+        map_ranges(sweep, len(scores), self._n_jobs)
+        return scores
 
 
 def _codes(data: Training, bins: int) -> tuple[Codes, int]:

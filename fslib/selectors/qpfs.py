@@ -87,7 +87,7 @@ def minimise_on_simplex(factor: Floats, reward: Floats) -> Floats:
         descent, objective = reward - image @ factor, image @ image / 2 - reward[support] @ weights
         joining = best(descent)
         if descent[joining] <= descent[support].max() + _NEGLIGIBLE or objective >= lowest:
-            return np.bincount(support, weights, minlength=len(reward))
+            return np.bincount(support, weights, minlength=len(reward)).astype(float)
         support, weights, lowest = np.append(support, joining), np.append(weights, 0.0), objective
         while (target := _optimum_on_plane(factor[:, support], reward[support])).min() < 0:
             blocking = np.flatnonzero(target < 0)

@@ -1,5 +1,6 @@
 """Relief and ReliefF: features that differ between near samples of different classes, and not within one."""
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.encoding import indicator_layout, with_indicators
 from fslib.errors import InputError
-from fslib.kernels.neighbours import keep_nearest, summed_minima, weighted_differences
+from fslib.kernels.neighbours import AT_ONCE, BLOCK, keep_nearest, summed_minima, weighted_differences
 from fslib.parallel import thread_map
 from fslib.selectors.base import Picks, Ranker, Training
 from fslib.selectors.parameters import Count, Jobs
@@ -36,8 +37,11 @@ class NeighbourRanker(Ranker):
         values, source = self._in_unit_ranges(data)
         distances, neighbours = self._nearest(values, data.y, per_class, _tolerance(data))
         weights = self._weights(data, per_class, distances, neighbours) / len(data.y)
-        sums = weighted_differences(values, neighbours, weights, self.squared)
-        return Picks.highest(np.bincount(source, sums), data.k)
+        padding = np.zeros((len(values), -per_class.sum() % AT_ONCE), dtype=np.intp)
+        neighbours, weights = np.hstack([neighbours, padding]), np.hstack([weights, padding])
+        weigh = partial(weighted_differences, values, neighbours, weights, self.squared)
+        sums = np.concatenate(thread_map(weigh, range(0, len(source), BLOCK), self.n_jobs))
+        return Picks.highest(np.bincount(source, sums).astype(float), data.k)
 
     def _in_unit_ranges(self, data: Training) -> tuple[Floats, Ints]:
         """Columns whose differences add up to each feature's, and the feature that each belongs to."""
