@@ -64,6 +64,7 @@ CASES = [
         target=2,
         peer=lambda problem: run_r(problem, RANGER),
         agree=finds_as_many_planted,
+        peer_seconds=lambda problem: 3e-5 * problem.n**1.3 * problem.p**0.6,
     ),
     Case(
         method="rbf_rce",
@@ -71,7 +72,7 @@ CASES = [
         target=4,
         peer=lambda problem: run_r(problem, RANDOM_FOREST),
         agree=finds_as_many_planted,
-        peer_seconds=lambda problem: 7e-6 * problem.n * problem.p * max(1, problem.n / 1000),
+        peer_seconds=lambda problem: 3e-6 * problem.n**1.33 * problem.p,
     ),
     Case(
         method="svm_rfe",
@@ -79,7 +80,7 @@ CASES = [
         target=2,
         peer=scikit_learn_rfe,
         agree=finds_as_many_planted,
-        peer_seconds=lambda problem: 2e-9 * problem.n**2 * problem.p * max(1, problem.n / 500),
+        peer_seconds=lambda problem: 2e-9 * problem.n**2 * problem.p,
     ),
     Case(
         method="svm_rce",

@@ -8,7 +8,7 @@ from pydantic import Field
 from sklearn.exceptions import ConvergenceWarning
 
 from fslib.arrays import Floats, Ints
-from fslib.kernels.linear_svm import MAX_DUAL_STEPS, solve_dual, solve_primal
+from fslib.kernels.linear_svm import MAX_DUAL_STEPS, intercept, solve_dual, solve_primal
 from fslib.parallel import thread_map
 
 Cost = Annotated[float, Field(ge=1e-4, le=1e4)]
@@ -20,7 +20,8 @@ class ShrinkingSVM:
     """One-against-the-rest SVMs on rows of `scores`. Each fit starts from the last one's solution.
 
     The dual is solved on the samples' Gram matrix, from which leaving features are subtracted. That is the
-    faster way while the classes separate easily; once it is not, or on tall data, the primal takes over.
+    faster way while the classes separate easily; once it is not, the primal takes over. Tall data has
+    too large a Gram matrix, so there the dual is tried on the samples near the margin.
     """
 
     def __init__(self, scores: Floats, y: Ints, C: float, n_jobs: int | None) -> None:
@@ -31,7 +32,8 @@ class ShrinkingSVM:
         self.weights = np.zeros((len(self.signs), len(scores) + 1))  # the last column is the intercept
         self.in_gram = np.arange(len(scores))
         p, n = scores.shape
-        self.gram = self._gram_of(self.in_gram) if n <= max(p, min(4 * p, 4096)) else None
+        self.tall = n > max(p, min(4 * p, 4096))
+        self.gram = None if self.tall else self._gram_of(self.in_gram)
 
     def weight_sizes(self, active: Ints) -> Floats:
         """√Σw² over the models for each of the ascending `active` features, relative to the largest."""
@@ -51,7 +53,7 @@ class ShrinkingSVM:
         stays[active] = True
         gram -= self._gram_of(self.in_gram[~stays[self.in_gram]])
         self.in_gram = active
-        max_steps = MAX_DUAL_STEPS if p > n else p**3 // n + 20 * p  # about the cost of the primal
+        max_steps = MAX_DUAL_STEPS if p > n else _steps_worth_trying(n, p)
 
         def solve(model: int) -> bool:
             return solve_dual(gram, self.signs[model], self.alpha[model], self.C, TOLERANCE, max_steps)
@@ -81,8 +83,40 @@ class ShrinkingSVM:
         rows, weights = self.scores[active], self.weights.take(columns, axis=1)
 
         def solve(model: int) -> bool:
-            return solve_primal(rows, self.signs[model], self.alpha[model], weights[model], self.C, TOLERANCE)
+            problem = rows, self.signs[model], self.alpha[model], weights[model], self.C
+            return (self.tall and _solve_near_margin(*problem)) or solve_primal(*problem, TOLERANCE)
 
         converged = all(thread_map(solve, range(len(self.signs)), self.n_jobs))
         self.weights[:, columns] = weights
         return converged
+
+
+def _steps_worth_trying(n_samples: int, n_features: int) -> int:
+    """The number of dual steps that cost about as much as solving the primal."""
+    return n_features**3 // n_samples + 20 * n_features
+
+
+def _solve_near_margin(rows: Floats, signs: Floats, alpha: Floats, weights: Floats, C: float) -> bool:
+    """Solve the dual on the support vectors and their nearest rivals, until all others clear the margin.
+
+    Gives up, leaving a start for the primal, where that would be faster: few features, or many support vectors.
+    """
+    p = len(rows)
+    margins = signs * (weights[:-1] @ rows + weights[-1])
+    for _ in range(20 if p >= 100 else 0):
+        working = alpha > 0
+        if working.sum() > p + 1:
+            break
+        for sign in (-1, 1):
+            rivals = np.flatnonzero((signs == sign) & ~working)
+            working[rivals[margins[rivals].argsort(kind="stable")[: p // 2]]] = True
+        part, own_signs, own_alpha = rows[:, working], signs[working], alpha[working]
+        max_steps = 2 * _steps_worth_trying(len(own_signs), p)
+        converged = solve_dual(part.T @ part, own_signs, own_alpha, C, TOLERANCE, max_steps)
+        alpha[working], weights[:-1] = own_alpha, part @ (own_alpha * own_signs)
+        decisions = weights[:-1] @ rows
+        weights[-1] = intercept(decisions[working], own_signs, own_alpha, C)
+        margins = signs * (decisions + weights[-1])
+        if not converged or (margins[~working] >= 1 - TOLERANCE).all():
+            return converged
+    return False

@@ -80,7 +80,8 @@ def test_svm_rfe_equals_the_loop_on_svc(n, p, n_classes):
     scores, active, removed = zscore(X, ddof=1), np.arange(p), []
     while len(active) > 1:
         targets = [y == label for label in range(n_classes)]
-        models = [SVC(kernel="linear", tol=1e-5).fit(scores[:, active], target) for target in targets]
+        tol = 1e-7 if len(active) > n else 1e-5  # SVC crawls at the first where classes overlap
+        models = [SVC(kernel="linear", tol=tol).fit(scores[:, active], target) for target in targets]
         active = active[np.argsort(-sum(model.coef_[0] ** 2 for model in models))]
         count = max(1, len(active) // 10)
         active, removed = active[:-count], [*active[-count:], *removed]

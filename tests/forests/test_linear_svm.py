@@ -72,3 +72,16 @@ def test_an_unfinished_fit_is_reported(monkeypatch):
     X, y = problem(20, 50)
     with pytest.warns(ConvergenceWarning):
         svm_weights.ShrinkingSVM(X.T.copy(), y, 1.0, 1).weight_sizes(np.arange(50))
+
+
+@pytest.mark.parametrize(("gap", "needs_primal"), [(1.0, False), (0.2, True)])
+def test_tall_weights_equal_those_of_svc(gap, needs_primal, monkeypatch):
+    calls = []
+    monkeypatch.setattr(svm_weights, "solve_primal", lambda *given: calls.append(1) or solve_primal(*given))
+    y = np.arange(700) // 400
+    X = np.random.default_rng(0).normal(size=(700, 120)) + gap * y[:, None]
+    svm = svm_weights.ShrinkingSVM(X.T.copy(), y, 0.1, 1)
+    for active in np.arange(120), np.arange(10, 120):
+        sizes = abs(SVC(kernel="linear", C=0.1, tol=1e-6).fit(X[:, active], y).coef_[0])
+        assert svm.weight_sizes(active) == pytest.approx(sizes / sizes.max(), abs=1e-3)
+    assert bool(calls) == needs_primal
