@@ -29,11 +29,9 @@ def verdict(signature: dict[str, Any]) -> str:
     return "No reliable signature."
 
 
-def signature_names(data: DatasetResults) -> str:
+def signature_names(data: DatasetResults) -> list[str]:
     features = data.signature_table("features")
-    return _some(
-        [words.feature_name(*pair) for pair in zip(features["feature"], features["annotation"], strict=True)]
-    )
+    return _first(list(map(words.feature_name, features["feature"], features["annotation"])))
 
 
 def signature_facts(signature: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
@@ -51,11 +49,13 @@ def signature_facts(signature: dict[str, Any]) -> Iterator[tuple[str, str, str]]
         f"where 1 is the same list every time. Permuted labels give {cell.get('permuted_stability', 'NA')}.",
     )
     if "halves_overlap" in cell:
+        overlap = signature["halves_overlap"]
+        advice = " Expect a mostly different list from a cohort of half this size." if overlap < 0.5 else ""
         yield (
             "Would I get it again?",
-            cell["halves_overlap"],
-            "of the features are common to two disjoint halves of the cohort. "
-            f"Chance gives {cell.get('halves_chance', 'NA')}.",
+            words.percent(overlap),
+            "of the features are common to two disjoint halves of the cohort "
+            f"(by chance, {words.percent(signature['halves_chance'])}).{advice}",
         )
     if "batch_balanced_accuracy" in cell:
         yield "Could it be the batch?", cell["batch_balanced_accuracy"], "balanced accuracy from batch alone."
@@ -74,6 +74,8 @@ def method_findings(data: DatasetResults) -> Iterator[str]:
     setting = words.CLASSIFIERS[declared["classifier"]]
     if not table["auto"].all():
         setting += f" on {counted(data.k, 'feature')}"
+    if data.k == data.n_features and not table["auto"].all():
+        yield f"At k = {data.k} a ranking keeps every feature, so rankings cannot differ there."
     scores = table["score"].dropna().round(9)
     if len(scores):
         leaders = list(scores.index[scores == scores.max()])
@@ -92,7 +94,7 @@ def method_findings(data: DatasetResults) -> Iterator[str]:
         value, floor = number(best["stability"]), number(best["floor"])
         yield f"{labels[gain.idxmax()]} {lead}: {value}, against {floor} with permuted labels."
     elif len(gain):
-        yield "No method was more stable than with permuted labels."
+        yield "Where stability is defined, it was no higher than with permuted labels."
 
 
 def _tested(data: DatasetResults, leaders: list[str]) -> Iterator[str]:
@@ -114,6 +116,10 @@ def _own_size(data: DatasetResults, method: str) -> str:
     return f" (its own {counted(row['size'], 'feature')})" if row["auto"] else ""
 
 
-def _some(names: list[str]) -> str:
+def _first(names: list[str]) -> list[str]:
     more = len(names) - _NAMED
-    return listed([*names[:_NAMED], f"{more} more"] if more > 1 else names)
+    return [*names[:_NAMED], f"{more} more"] if more > 1 else names
+
+
+def _some(names: list[str]) -> str:
+    return listed(_first(names))

@@ -10,6 +10,7 @@ import pandas as pd
 from fslib.report.results import Results, read_cells, where, with_numbers
 from fslib.study.protocols import HELD_OUT, OPTIMISTIC
 from fslib.study.records import read_json
+from fslib.study.signature_files import VERDICT
 from fslib.study.sizes import resolve_sizes
 
 
@@ -34,7 +35,8 @@ class DatasetResults:
         if cells.empty:
             return None
         row = with_numbers(cells).iloc[0][cells.iloc[0] != ""].to_dict()
-        return row | {"reliable": row["reliable"] == "True"}
+        _, *cautions = Path(self.files["signature"], VERDICT).read_text(encoding="utf-8").splitlines()
+        return row | {"reliable": row["reliable"] == "True", "cautions": cautions}
 
     def signature_table(self, name: str) -> pd.DataFrame:
         return read_cells(Path(self.files["signature"], f"{name}.tsv"))
@@ -95,6 +97,14 @@ class DatasetResults:
             auto=held_out["k"].isna(),
             front=pareto_front(table["score"].to_numpy(), table["stability"].to_numpy()),
         )
+
+    @property
+    def size_phrase(self) -> str:
+        """The size at which the methods are compared."""
+        auto = self.standings["auto"]
+        if auto.all():
+            return "each method's own size"
+        return f"k = {self.k}" + (" or a method's own size" if auto.any() else "")
 
     @property
     def chance(self) -> float | None:

@@ -81,7 +81,7 @@ def method_plots(data: DatasetResults) -> Iterator[Plot]:
         yield Plot(
             "trade_off",
             "Accuracy against stability",
-            f"Leak-free, with {classifier}, at k = {data.k} or a method's own size. Up and right is better. "
+            f"Leak-free, with {classifier}, at {data.size_phrase}. Up and right is better. "
             f"Rings mark the Pareto front, which no other method beats on both counts: {front}. "
             "Each tail runs to the stability with permuted labels.",
             partial(methods.trade_off, data.standings, looks, metric, _stability_label(results.measure)),
@@ -235,7 +235,7 @@ def _overlap_plots(data: DatasetResults) -> Iterator[Plot]:
         yield Plot(
             "selection_frequency",
             "The features chosen most",
-            f"How often each method picks each feature, at k = {data.k} or its own size.",
+            f"How often each method picks each feature, at {data.size_phrase}.",
             partial(grids.shares, frequency, "Share of training parts"),
         )
     if len(data.methods) > 1:

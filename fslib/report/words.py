@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from fslib.classifiers import _ESTIMATORS
+from fslib.classifiers import ESTIMATORS
 from fslib.study.comparison.columns import ALL_CLASSIFIERS
 from fslib.study.protocols import HELD_OUT, OPTIMISTIC
 
@@ -76,15 +76,30 @@ def number(value: float, digits: int = 2) -> str:
     return "NA" if value != value else f"{value:z.{digits}f}".replace("-", "−")
 
 
+def percent(share: float) -> str:
+    """
+    >>> percent(0.412), percent(0.002), percent(0)
+    ('41%', '0.2%', '0%')
+    """
+    return "NA" if share != share else f"{100 * share:.1g}%" if share < 0.01 else f"{share:.0%}"
+
+
 def measures(names: Iterable[str]) -> str:
     return listed(MEASURES[name] for name in names)
 
 
 def classifier_settings(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters that shape a classifier: ours, then the study's."""
-    ours = _ESTIMATORS[name][1] if name in _ESTIMATORS else {}
+    ours = ESTIMATORS[name][1] if name in ESTIMATORS else {}
     return {key: value for key, value in ours.items() if key not in ("max_iter", "algorithm")} | dict(given)
 
 
 def feature_name(feature: str, annotation: str) -> str:
-    return f"{annotation} ({feature})" if annotation and annotation != feature else feature
+    """The feature's own name stays whole; a long description does not.
+
+    >>> feature_name("M27891_at", "CST3 Cystatin C (amyloid angiopathy)")
+    'CST3 Cystatin C (amylo… (M27891_at)'
+    """
+    if annotation in ("", feature):
+        return feature
+    return f"{annotation if len(annotation) <= 23 else annotation[:22] + '…'} ({feature})"

@@ -136,6 +136,7 @@ class MadeUp:
             "n_nominal": 0,
         }
         write_json(folder / "findings.json", findings | absent)
+        (folder / "verdict.txt").write_text("A verdict.\nA made-up caution.\n", encoding="utf-8")
         cells = [
             "stable",
             len(features),

@@ -19,6 +19,7 @@ def test_no_reliable_signature_comes_first(html):
     reliable, unreliable = map(plain, re.findall(r"(?s)<article.*?</article>", html))
     assert reliable.startswith("one A reliable signature of 12 features.") and "SEPT2" in reliable
     assert unreliable.startswith("NA No reliable signature. A made-up reason.") and "SEPT2" not in unreliable
+    assert "A made-up caution." in reliable and "1 warning from the data checks" in reliable
     assert "0.91 balanced accuracy" in reliable and "Permuted labels give 0.21" in reliable
 
 

@@ -32,6 +32,7 @@ _STYLE = {
     "legend.frameon": False,
     "lines.linewidth": 1.2,
     "lines.markersize": 5.5,
+    "savefig.dpi": 300,  # of the parts too dense to keep as vectors
     "svg.fonttype": "none",  # the browser sets the text, in any script
     "svg.hashsalt": "fslib",
     "text.parse_math": False,  # a `$` in a name is a dollar sign
@@ -69,8 +70,7 @@ def render(figure: Figure, pdf: Path) -> Picture:
     for text in texts if extra else ():
         text.set_fontfamily([_FONT, *extra, "sans-serif"])
     box = figure.get_tightbbox().padded(0.06)
-    # Publishers ask for TrueType (42), but only outlines (3) can carry every kind of font.
-    with mpl.rc_context({"pdf.fonttype": 3 if extra else 42}), atomic_path(pdf) as scratch:
+    with atomic_path(pdf) as scratch:
         figure.savefig(scratch, bbox_inches=box, metadata={"CreationDate": None})
     svg = BytesIO()
     figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})

@@ -32,10 +32,10 @@ def expression(z: pd.DataFrame, classes: pd.Series) -> Figure:
     counts = classes.value_counts(sort=False)
     edges = counts.cumsum().to_numpy()
     names = [clipped(name) for name in counts.index]
-    fits = all(
-        0.075 * len(name) < width * count / len(classes) for name, count in zip(names, counts, strict=True)
-    )
-    ax.set_xticks(edges - counts.to_numpy() / 2, names, rotation=0 if fits else 90, size=8)
+    centres = edges - counts.to_numpy() / 2
+    reach = 0.04 * np.array([len(name) for name in names])  # inches to either side
+    fits = (reach[:-1] + reach[1:] < np.diff(centres) * width / len(classes)).all()
+    ax.set_xticks(centres, names, rotation=0 if fits else 90, size=8)
     ax.vlines(edges[:-1], 0, len(z), "black", linewidth=1)
     return figure
 

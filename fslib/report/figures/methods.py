@@ -53,11 +53,12 @@ def convergence(curves: pd.DataFrame, looks: Looks, titles: Mapping[str, str]) -
             palette=palette(looks),
             markers=markers(looks),
             dashes=False,
-            markevery=every,
             markeredgewidth=0.4,
             legend=False,
             ax=ax,
         )
+        for at, line in enumerate(ax.lines):  # staggered, since searches often end on the same line
+            line.set_markevery((min(at * every // len(ax.lines), len(line.get_xydata()) - 1), every))
         ax.set(title=title, xlabel="Generation", ylabel="Best fitness so far")
         ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         ax.ticklabel_format(axis="y", useOffset=False)
