@@ -58,5 +58,6 @@ def _log_bias(freedom: float) -> float:
 
 def _log_median(logs: Floats) -> float:
     """The logarithm of the median; if that median is 0, of the median of the rest."""
-    middle = np.logaddexp(*(np.quantile(logs, 0.5, method=side) for side in ("lower", "higher"))) - np.log(2)
+    ordered = np.sort(logs)
+    middle = np.logaddexp(ordered[(len(logs) - 1) // 2], ordered[len(logs) // 2]) - np.log(2)
     return middle if np.isfinite(middle) else _log_median(logs[np.isfinite(logs)])
