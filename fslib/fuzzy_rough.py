@@ -13,6 +13,7 @@ from fslib.parallel import thread_map
 from fslib.units import standardized
 
 MOST_SAMPLES = 20_000
+_FEWEST_FOR_THREADS = 600  # samples; with fewer, a search's steps are over before threads have started
 
 
 def dependency(X: ArrayLike, y: ArrayLike, nominal: ArrayLike = ()) -> float:
@@ -50,7 +51,7 @@ class Dependency:
             # Levels a whole number apart reach the cap of 1 whenever they differ.
             self._values[:, column] = np.unique(by_class[:, column], return_inverse=True)[1]
         self._edges = np.append(0, np.cumsum(np.bincount(y)))
-        self._n_jobs = n_jobs
+        self._n_jobs = n_jobs if len(y) >= _FEWEST_FOR_THREADS else 1
         self.n_features = X.shape[1]
         self.of_all = self.of(np.arange(self.n_features))
 

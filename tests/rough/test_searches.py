@@ -38,8 +38,9 @@ def test_fitted_attributes_describe_the_selection(name):
 
 @every_method
 def test_threads_change_nothing(name):
-    X, y = slow.crowded(1)
-    one, three = fit(name, X, y, n_jobs=1), fit(name, X, y, n_jobs=3)
+    X, y, _ = planted(600, 20, 0.5)  # with fewer samples no threads are used
+    short = {} if name.endswith("reduct") else {"generations": 5}
+    one, three = fit(name, X, y, n_jobs=1, **short), fit(name, X, y, n_jobs=3, **short)
     assert one.selected_.tolist() == three.selected_.tolist()
     assert one.history_.tolist() == three.history_.tolist()
 
