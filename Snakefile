@@ -4,8 +4,10 @@ from fslib.errors import InputError
 from fslib.study import paths
 from fslib.study.config.study import load_study
 from fslib.study.planning.study import check_pending, plan_study
-from fslib.study.shell import export_environment, keyed_command, scaled, summary_command
+from fslib.study.shell import cache_is_set_up, export_environment, keyed_command, scaled, summary_command
 
+# Without this condition, every run would start with one notice per rule that could be cached.
+CACHING = cache_is_set_up()
 export_environment()
 try:
     STUDY = load_study(config)

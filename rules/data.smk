@@ -26,9 +26,10 @@ rule normalize:
         findings=paths.FINDINGS,
     log:
         "results/logs/{dataset}/normalize-{key}.log",
-    cache: True
+    cache: CACHING
     conda:
         "../envs/fslib.yaml"
+    threads: PLAN.threads
     resources:
         mem_mb=scaled(1500, 30),
         runtime=scaled(10, 0.05),

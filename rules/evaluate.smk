@@ -7,7 +7,7 @@ rule evaluate:
         pooled=paths.POOLED,
     log:
         paths.method_log("evaluate"),
-    cache: True
+    cache: CACHING
     conda:
         "../envs/fslib.yaml"
     resources:

@@ -6,7 +6,7 @@ rule split:
         paths.SPLITS,
     log:
         "results/logs/{dataset}/split-{key}.log",
-    cache: True
+    cache: CACHING
     localrule: True
     conda:
         "../envs/fslib.yaml"
@@ -27,7 +27,7 @@ rule add_noise:
         paths.NOISE,
     log:
         "results/logs/{dataset}/add_noise-{key}.log",
-    cache: True
+    cache: CACHING
     localrule: True
     conda:
         "../envs/fslib.yaml"

@@ -6,7 +6,7 @@ rule select:
         paths.SELECTIONS,
     log:
         paths.method_log("select"),
-    cache: True
+    cache: CACHING
     conda:
         "../envs/fslib.yaml"
     threads: PLAN.threads

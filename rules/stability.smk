@@ -6,7 +6,7 @@ rule stability:
         paths.STABILITY,
     log:
         paths.method_log("stability"),
-    cache: True
+    cache: CACHING
     localrule: True
     conda:
         "../envs/fslib.yaml"

@@ -17,6 +17,10 @@ def export_environment() -> None:
     os.environ["FSLIB_PLANNED_AT"] = str(time.time())
 
 
+def cache_is_set_up() -> bool:
+    return bool(os.environ.get("SNAKEMAKE_OUTPUT_CACHE"))
+
+
 def keyed_command(script: str) -> str:
     return _command(f"{script} --settings {{params.settings:q}} --input {{input:q}}")
 

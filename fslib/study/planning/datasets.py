@@ -12,6 +12,8 @@ from fslib.study.config.study import Study
 from fslib.study.keys import content_hash
 from fslib.study.plan import Job, Plan
 
+_LARGE_FILE_BYTES = 20_000_000
+
 
 @dataclass(frozen=True)
 class DatasetJobs:
@@ -23,7 +25,10 @@ class DatasetJobs:
 def plan_dataset(plan: Plan, study: Study, name: str) -> DatasetJobs:
     files, inputs, contents = plan_files(plan, study.datasets[name], f"datasets.{name}")
     outputs = [paths.COHORT, paths.FINDINGS]
-    normalize = plan.add("normalize", outputs, {"dataset": name} | files, inputs, contents=contents)
+    threads = 4 if sum(Path(path).stat().st_size for path in contents) > _LARGE_FILE_BYTES else 1
+    normalize = plan.add(
+        "normalize", outputs, {"dataset": name} | files, inputs, contents=contents, threads=threads
+    )
     seeded = {"dataset": name, "seed": study.seed}
     return DatasetJobs(
         normalize,
