@@ -52,4 +52,8 @@ comparison:
     - >-
       The paper appears to select on all rows and cross-validate afterwards, as all_rows_optimistic does.
       Only held_out estimates the performance on new samples.
+    - Noise leaves nominal features alone, so on votes and zoo every method has a stability of 1.
+    - >-
+      Precision is undefined where a classifier never predicts some class, and so is any mean that
+      would include it.
     - migm and wrfs are reconstructed from their abstracts.
