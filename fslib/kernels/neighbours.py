@@ -51,19 +51,26 @@ def keep_nearest(
     """Offer each pair in a strip of `overlaps` to the sorted neighbour lists of both its samples.
 
     A pair is sizes[i] + sizes[j] - 2 overlap apart. Neighbours of class c fill slots[c]..slots[c + 1].
-    Of equally near samples, the one offered first stays.
+    Of equally near samples, the earlier stays.
     """
-    for i in range(start, start + len(overlaps)):
-        for j in range(i + 1, len(y)):
-            distance = sizes[i] + sizes[j] - 2 * overlaps[i - start, j - start]
-            for sample, other in ((i, j), (j, i)):
-                slot = slots[y[other] + 1] - 1
-                if distance + tolerance < distances[sample, slot]:
-                    while slot > slots[y[other]] and distance + tolerance < distances[sample, slot - 1]:
-                        distances[sample, slot] = distances[sample, slot - 1]
-                        neighbours[sample, slot] = neighbours[sample, slot - 1]
-                        slot -= 1
-                    distances[sample, slot], neighbours[sample, slot] = distance, other
+    last_slot = np.empty_like(y)
+    for i in range(len(y)):
+        last_slot[i] = slots[y[i] + 1] - 1
+
+    def offer(sample: int, other: int, distance: float) -> None:
+        slot = last_slot[uintp(other)]
+        if distance + tolerance < distances[uintp(sample), uintp(slot)]:
+            while slot > slots[y[other]] and distance + tolerance < distances[sample, slot - 1]:
+                distances[sample, slot] = distances[sample, slot - 1]
+                neighbours[sample, slot] = neighbours[sample, slot - 1]
+                slot -= 1
+            distances[sample, slot], neighbours[sample, slot] = distance, other
+
+    for j in range(start, len(y)):
+        for i in range(start, min(j, start + len(overlaps))):
+            distance = sizes[uintp(i)] + sizes[j] - 2 * overlaps[uintp(i - start), j - start]
+            offer(i, j, distance)
+            offer(j, i, distance)
 
 
 @njit(cache=True, nogil=True, fastmath={"contract"})
