@@ -3,10 +3,12 @@
 import pytest
 import yaml
 
+from fslib.errors import InputError
 from fslib.study.config.published import read_published
 from fslib.study.config.study import load_study
 from fslib.study.paths import WORKFLOW
 from fslib.study.planning.comparison import declared
+from fslib.study.planning.study import plan_study
 from fslib.study.weka_check import weka_problem
 
 
@@ -38,12 +40,16 @@ def test_huang(study):
     assert measured["accuracy"].to_dict() == pytest.approx(scores.groupby("method").accuracy.mean().to_dict())
     assert (measured["seconds"] > 0).all()
 
-    figures = study.folder / "mine.tsv"
-    study.config["comparison"]["published"] = figures.name
-    for value in (0.5, 0.6):
-        figures.write_text(f"dataset\tmethod\tmeasure\tvalue\ncolon\trf\tseconds\t{value}\n")
-        assert study.run("compare").jobs == {"compare": 1}
-        assert study.table("published").published.tolist() == [value]
+
+def test_editing_the_published_file_changes_the_key(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    keys = []
+    for value in (0.5, 0.6, 0.5):
+        (tmp_path / "mine.tsv").write_text(f"dataset\tmethod\tmeasure\tvalue\ngolub\trf\tseconds\t{value}\n")
+        keys.append(
+            plan_study(load_study({"comparison": {"published": "mine.tsv"}})).summaries["compare"].key
+        )
+    assert keys[0] == keys[2] != keys[1]
 
 
 def test_salem(study):
@@ -80,6 +86,6 @@ def test_maini(study):
     assert set(study.table("paper_tests").test) == {"paired_t", "welch_t", "rank_sum"}
 
 
-def test_pooling_needs_folds(study):
-    study.config["evaluation"] = {"pool_folds": True}
-    assert "this needs `splits: {scheme: kfold}`" in study.run("--dry-run", check=False).output
+def test_pooling_needs_folds():
+    with pytest.raises(InputError, match="scheme: kfold"):
+        plan_study(load_study({"evaluation": {"pool_folds": True}}))
