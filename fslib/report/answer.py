@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
 from fslib.report import words
 from fslib.report.dataset import DatasetResults
 from fslib.report.results import where
@@ -76,23 +78,26 @@ def method_findings(data: DatasetResults) -> Iterator[str]:
         setting += f" on {counted(data.k, 'feature')}"
     if data.k == data.n_features and not table["auto"].all():
         yield f"At k = {data.k} a ranking keeps every feature, so rankings cannot differ there."
-    scores = table["score"].dropna().round(9)
-    if len(scores):
-        leaders = list(scores.index[scores == scores.max()])
-        named = _some([labels[name] + _own_size(data, name) for name in leaders])
-        had = "had the highest" if len(scores) > 1 else "had"
-        guess = "" if data.chance is None else f"; guessing gives {number(data.chance)}"
+    if leaders := _highest(table["score"]):
+        named = _some([labels[name] for name in leaders])
+        had = "had the highest" if len(table) > 1 else "had"
+        if len(leaders) == len(table) > 1:
+            named, had = "every method", "had the same"
+        elif len(leaders) == 1 and table.loc[leaders[0], "auto"]:
+            named += f" (on its own {counted(table.loc[leaders[0], 'size'], 'feature')})"
         had += " leak-free" if data.results.optimistic else ""
-        yield f"With {setting}, {named} {had} {metric}: {number(scores.max())}{guess}."
+        guess = "" if data.chance is None else f"; guessing gives {number(data.chance)}"
+        yield f"With {setting}, {named} {had} {metric}: {number(table['score'].max())}{guess}."
         yield from _tested(data, leaders)
     if undefined := [labels[name] for name in table.index[table["score"].isna()]]:
         yield f"The {metric} is undefined (NA) for {_some(undefined)}."
     gain = (table["stability"] - table["floor"]).dropna()
     if len(gain) and gain.max() > 0:
-        best = table.loc[gain.idxmax()]
+        first, *level = _highest(gain)
         lead = "rose furthest above its floor in stability" if len(gain) > 1 else "had stability"
-        value, floor = number(best["stability"]), number(best["floor"])
-        yield f"{labels[gain.idxmax()]} {lead}: {value}, against {floor} with permuted labels."
+        value, floor = (number(table.loc[first, column]) for column in ("stability", "floor"))
+        shared = f" ({counted(len(level), 'other')} rose as far)" if level else ""
+        yield f"{labels[first]} {lead}: {value}, against {floor} with permuted labels{shared}."
     elif len(gain):
         yield "Where stability is defined, it was no higher than with permuted labels."
 
@@ -109,11 +114,14 @@ def _tested(data: DatasetResults, leaders: list[str]) -> Iterator[str]:
         yield f"A corrected test puts {labels[leader]} ahead of {behind}{rest}."
     elif tied:
         yield "That lead may be chance: no corrected test confirms it."
+    reference = data.results.declared["reference"]
+    if (beaten or tied) and reference and leader not in reference:
+        yield f"It was tested only against {listed(labels[name] for name in reference)}."
 
 
-def _own_size(data: DatasetResults, method: str) -> str:
-    row = data.standings.loc[method]
-    return f" (its own {counted(row['size'], 'feature')})" if row["auto"] else ""
+def _highest(values: pd.Series) -> list[str]:
+    rounded = values.round(9)  # means of the same scores may differ in their last digits
+    return list(values.index[rounded == rounded.max()])
 
 
 def _first(names: list[str]) -> list[str]:

@@ -19,6 +19,7 @@ from fslib.study.protocols import HELD_OUT, OPTIMISTIC, PROTOCOLS
 _MOST_FEATURES = 50  # rows of the signature's heat map
 _MOST_CHOSEN = 20
 _BOXES_FROM = 5  # data sets
+_STEPWISE = ("quickreduct", "beam_reduct")  # their steps add a feature each, and are no generations
 _BASELINES = {
     "nested": "The signature,\nnested",
     "random": "Random features,\nas many",
@@ -78,12 +79,14 @@ def method_plots(data: DatasetResults) -> Iterator[Plot]:
     classifier = words.CLASSIFIERS[results.declared["classifier"]]
     if len(looks) > 1 and data.standings["front"].any():
         front = words.listed(results.labels[name] for name in data.standings.query("front").index)
+        alike = data.standings[["score", "stability"]].dropna().round(3).duplicated().any()
+        hidden = " Methods with equal values cover each other." if alike else ""
         yield Plot(
             "trade_off",
             "Accuracy against stability",
             f"Leak-free, with {classifier}, at {data.size_phrase}. Up and right is better. "
             f"Rings mark the Pareto front, which no other method beats on both counts: {front}. "
-            "Each tail runs to the stability with permuted labels.",
+            f"Each tail runs to the stability with permuted labels.{hidden}",
             partial(methods.trade_off, data.standings, looks, metric, _stability_label(results.measure)),
         )
     bars = (
@@ -249,7 +252,9 @@ def _overlap_plots(data: DatasetResults) -> Iterator[Plot]:
 
 
 def _convergence_plots(data: DatasetResults) -> Iterator[Plot]:
-    searches = data.tables["searches"]
+    specs, searches = data.results.config["methods"], data.tables["searches"]
+    stepwise = [name for name, spec in specs.items() if spec["method"] in _STEPWISE]
+    searches = searches[~searches["method"].isin(stepwise)]
     searches = with_numbers(
         searches.assign(panel=searches["perturbation"].map(PROTOCOLS)).dropna(subset="panel")
     )
@@ -261,7 +266,7 @@ def _convergence_plots(data: DatasetResults) -> Iterator[Plot]:
     curves = means[means["generation"] <= means["method"].map(searches.groupby("method")["generation"].max())]
     yield Plot(
         "convergence",
-        "Convergence of the searches",
+        "Convergence of the swarms",
         f"The fuzzy-rough fitness on the rows searched, as the mean over runs.{_optimism(data.results)}",
         partial(
             methods.convergence,

@@ -45,9 +45,7 @@ def test_standings_hold_the_declared_k_and_keep_the_protocols_apart(tmp_path):
     data = read(study)
     shown = data.standings[["size", "score", "optimistic", "stability", "floor", "noise"]]
     assert shown.to_numpy().tolist() == [[20, 0.7, 0.99, 0.6, 0.2, 0.8], [7, 0.7, 0.99, 0.6, 0.2, 0.8]]
-    assert "f_test and swarm (its own 7 features) had the highest leak-free balanced accuracy: 0.70" in next(
-        answer.method_findings(data)
-    )
+    assert "every method had the same leak-free balanced accuracy: 0.70" in next(answer.method_findings(data))
 
 
 @pytest.mark.parametrize(

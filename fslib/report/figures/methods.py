@@ -70,6 +70,8 @@ def convergence(curves: pd.DataFrame, looks: Looks, titles: Mapping[str, str]) -
 def boxes(table: pd.DataFrame, looks: Looks, titles: Mapping[str, str], label: str) -> Figure:
     """Each method's values over the data sets."""
     figure, axes = method_rows(looks, len(titles))
+    low, high = table["value"].min(), table["value"].max()
+    room = 0.03 + 0.12 * len(axes) * (high - low) * table["value"].hasnans  # for the counts of NA
     table = table.assign(row=table["method"].map({method: row for row, method in enumerate(looks)}))
     for ax, (panel, title) in zip(axes, titles.items(), strict=True):
         own = table[table["panel"] == panel]
@@ -77,7 +79,7 @@ def boxes(table: pd.DataFrame, looks: Looks, titles: Mapping[str, str], label: s
             plain = {"color": GUIDE, "fill": False, "linewidth": 0.8, "showfliers": False, "showcaps": False}
             sns.boxplot(rows, x="value", y="row", orient="y", native_scale=True, width=0.7, ax=ax, **plain)
             scatter_methods(ax, rows, "value", "row", looks, size=18)
-            ax.set_xlim(table["value"].min() - 0.03, table["value"].max() + 0.03)
+            ax.set_xlim(low - room, high + 0.03)
         for row, count in own[own["value"].isna()].groupby("row").size().items():
             ax.text(
                 0.01,
