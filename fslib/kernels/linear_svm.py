@@ -95,13 +95,13 @@ def solve_primal(
     shortfall, change, trial = np.empty(n), np.empty(n), np.empty(n)
     gradient, direction = np.empty(d + 1), np.empty(d + 1)
     in_band, crossed = np.zeros(n, np.bool_), np.empty(n, np.intp)
-    products, factor = np.zeros((d + 1, d + 1)), np.empty((d + 1, d + 1))
+    products, hessian = np.zeros((d + 1, d + 1)), np.empty((d + 1, d + 1))
     _margins(rows, signs, weights, change)
     for t in range(n):
         shortfall[t] = 1 - change[t]
 
-    penalty = C
-    for _ in range(1000):
+    penalty = min(C, 20 / d)
+    for _ in range(5000):
         # The hinge is smoothed in a band around the margin; only samples in the band add curvature.
         n_crossed, bias_gradient, violation = 0, 0.0, 0.0
         for t in range(n):
@@ -121,7 +121,7 @@ def solve_primal(
                 total -= trial[t] * rows[f, t]
             gradient[f] = total
         gradient[d] = bias_gradient
-        _newton_direction(products, penalty, gradient, factor, direction)
+        _newton_direction(products, penalty, gradient, hessian, direction)
         _margins(rows, signs, direction, change)
 
         slope = along = curvature = 0.0
@@ -148,14 +148,15 @@ def solve_primal(
         for t in range(n):
             shortfall[t] -= step * change[t]
             unsettled += abs(change[t]) > tolerance
-            far += abs(change[t]) * penalty > 0.3 * C
+            far += abs(change[t]) * max(penalty / C, 1.0) > 0.3
 
+        # Once the steps are short, the smoothed problem is solved well enough to narrow the band.
         if far == 0 or unsettled == 0:
             for t in range(n):
                 alpha[t] = min(max(alpha[t] + penalty * shortfall[t], 0.0), C)
             if violation == 0 and unsettled == 0:
                 return True
-            penalty = min(5 * penalty, 1e4 * max(C, 1.0))
+            penalty = min(4 * penalty, 1e4 * max(C, 1.0))
     return False
 
 
@@ -189,25 +190,23 @@ def _update_products(products: Floats, rows: Floats, crossed: Ints, in_band: np.
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath=_SUMS)
 def _newton_direction(
-    products: Floats, penalty: float, gradient: Floats, factor: Floats, out: Floats
+    products: Floats, penalty: float, gradient: Floats, hessian: Floats, out: Floats
 ) -> None:
     """Solve (I + penalty·products)·out = −gradient by Cholesky, where I all but omits the intercept."""
     size = len(out)
     for f in range(size):
         for g in range(f + 1):
-            total = penalty * products[f, g]
-            for h in range(g):
-                total -= factor[f, h] * factor[g, h]
-            if g < f:
-                factor[f, g] = total * factor[g, g]
-            else:  # kept as its reciprocal
-                factor[f, f] = 1 / np.sqrt(max(total, 0.0) + (1.0 if f < size - 1 else 1e-3))
+            hessian[f, g] = hessian[g, f] = penalty * products[f, g]
+        # The relative part keeps the matrix positive definite in spite of rounding.
+        hessian[f, f] += (1.0 if f < size - 1 else 1e-3) + 1e-10 * abs(hessian[f, f])
+    factor = np.linalg.cholesky(hessian)
+    for f in range(size):
         total = -gradient[f]
         for h in range(f):
             total -= factor[f, h] * out[h]
-        out[f] = total * factor[f, f]
+        out[f] = total / factor[f, f]
     for f in range(size - 1, -1, -1):
-        out[f] = solved = out[f] * factor[f, f]
+        out[f] = solved = out[f] / factor[f, f]
         for h in range(f):
             out[h] -= solved * factor[f, h]
 

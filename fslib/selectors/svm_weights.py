@@ -21,7 +21,7 @@ class ShrinkingSVM:
 
     The dual is solved on the samples' Gram matrix, from which leaving features are subtracted. That is the
     faster way while the classes separate easily; once it is not, the primal takes over. Tall data has
-    too large a Gram matrix, so there the dual is tried on the samples near the margin.
+    too large a Gram matrix, so it is solved on the samples near the margin.
     """
 
     def __init__(self, scores: Floats, y: Ints, C: float, n_jobs: int | None) -> None:
@@ -97,26 +97,30 @@ def _steps_worth_trying(n_samples: int, n_features: int) -> int:
 
 
 def _solve_near_margin(rows: Floats, signs: Floats, alpha: Floats, weights: Floats, C: float) -> bool:
-    """Solve the dual on the support vectors and their nearest rivals, until all others clear the margin.
+    """Solve on the support vectors and their nearest rivals, until all other samples clear the margin.
 
-    Gives up, leaving a start for the primal, where that would be faster: few features, or many support vectors.
+    Gives up, leaving a start for `solve_primal`, where that is faster: few features or many support vectors.
     """
-    p = len(rows)
+    p, n = rows.shape
     margins = signs * (weights[:-1] @ rows + weights[-1])
-    for _ in range(20 if p >= 100 else 0):
+    for _ in range(20 if p >= 50 else 0):
         working = alpha > 0
-        if working.sum() > p + 1:
+        n_support = np.count_nonzero(working)
+        if n_support > n / 3:
             break
         for sign in (-1, 1):
             rivals = np.flatnonzero((signs == sign) & ~working)
-            working[rivals[margins[rivals].argsort(kind="stable")[: p // 2]]] = True
-        part, own_signs, own_alpha = rows[:, working], signs[working], alpha[working]
-        max_steps = 2 * _steps_worth_trying(len(own_signs), p)
-        converged = solve_dual(part.T @ part, own_signs, own_alpha, C, TOLERANCE, max_steps)
-        alpha[working], weights[:-1] = own_alpha, part @ (own_alpha * own_signs)
-        decisions = weights[:-1] @ rows
-        weights[-1] = intercept(decisions[working], own_signs, own_alpha, C)
-        margins = signs * (decisions + weights[-1])
-        if not converged or (margins[~working] >= 1 - TOLERANCE).all():
-            return converged
+            working[rivals[margins[rivals].argsort(kind="stable")[: max(p, n_support) // 2]]] = True
+        part, own_signs, own_alpha = rows.compress(working, axis=1), signs[working], alpha[working]
+        # The dual crawls as the support vectors come to outnumber the features.
+        max_steps = _steps_worth_trying(len(own_signs), p)
+        if n_support < 0.85 * p and solve_dual(part.T @ part, own_signs, own_alpha, C, TOLERANCE, max_steps):
+            weights[:-1] = part @ (own_alpha * own_signs)
+            weights[-1] = intercept(weights[:-1] @ part, own_signs, own_alpha, C)
+        elif not solve_primal(part, own_signs, own_alpha, weights, C, TOLERANCE):
+            break
+        alpha[working] = own_alpha
+        margins = signs * (weights[:-1] @ rows + weights[-1])
+        if (margins[~working] >= 1 - TOLERANCE).all():
+            return True
     return False
