@@ -13,7 +13,7 @@ rule gather:
         mem_mb=scaled(500, 2),
         runtime=scaled(10, 0.01),
     shell:
-        summary_command("gather")
+        summary_command(PLAN.summaries["gather"])
 
 
 rule provenance:
@@ -31,4 +31,4 @@ rule provenance:
         mem_mb=scaled(500, 0),
         runtime=scaled(10, 0.01),
     shell:
-        summary_command("provenance")
+        summary_command(PLAN.summaries["provenance"])

@@ -2,11 +2,12 @@
 
 import ast
 import json
+import re
 import sys
 from collections.abc import Iterator
 from functools import cache
 from hashlib import file_digest, sha256
-from importlib.metadata import packages_distributions, version
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,15 @@ from fslib.study.paths import PACKAGE, WORKFLOW
 
 _NUMERIC_LIBRARIES = {name: name for name in ("numba", "numpy", "pandas", "scipy")} | {
     "sklearn": "scikit-learn"
+}
+# These count only for the files that import them. JPype is how the Weka of that package is reached.
+_OTHER_LIBRARIES = {
+    "arff": "liac-arff",
+    "jpype": "python-weka-wrapper3",
+    "pyarrow": "pyarrow",
+    "python_calamine": "python-calamine",
+    "rdata": "rdata",
+    "scikit_posthocs": "scikit-posthocs",
 }
 
 
@@ -42,7 +52,9 @@ def code_hash(*entries: Path) -> str:
         if (path := waiting.pop()) not in seen:
             seen.add(path)
             waiting += _read_source(path)[1]
-    return short_hash([sorted(_read_source(path)[0] for path in seen), _library_versions()])
+    return short_hash(
+        [sorted(_read_source(path)[0] for path in seen), list(map(_version, _NUMERIC_LIBRARIES.values()))]
+    )
 
 
 def locate(module: str, beside: Path) -> Iterator[Path]:
@@ -71,8 +83,11 @@ def _files_along(root: Path, parts: list[str]) -> Iterator[Path]:
 
 
 @cache
-def _library_versions() -> list[str]:
-    return [version(distribution) for distribution in _NUMERIC_LIBRARIES.values()]
+def _version(distribution: str) -> str:
+    try:
+        return version(distribution)
+    except PackageNotFoundError:
+        return ""
 
 
 @cache
@@ -92,7 +107,13 @@ def _read_source(path: Path) -> tuple[str, list[Path]]:
     except SyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
     imported = [file for statement in _statements(tree) for file in _imported_files(statement, path, own)]
-    return sha256(ast.dump(tree).encode()).hexdigest(), imported
+    code = ast.dump(tree)
+    used = [
+        _version(name)
+        for module, name in _OTHER_LIBRARIES.items()
+        if re.search(rf"(name|module)='{module}\b", code)
+    ]
+    return short_hash([code, used]), imported
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
@@ -124,9 +145,16 @@ def _imported_files(statement: ast.AST, path: Path, own: bool) -> Iterator[Path]
         top = module.partition(".")[0]
         if level:
             yield from _files_along(path.parents[level - 1], module.split("."))
-        elif not own and top == "fslib" and len(list(locate(module, PACKAGE))) == 1:
-            yield from PACKAGE.rglob("*.py")  # public names load lazily, so any file may be behind one
+        elif not own and top == "fslib" and _loads_by_name(module):
+            yield from PACKAGE.rglob("*.py")
         elif not own:
-            yield from (file for folder in (path.parent, Path.cwd()) for file in locate(module, folder))
+            yield from (file for folder in (*path.parents, Path.cwd()) for file in locate(module, folder))
         elif top == "fslib":
             yield from locate(module, path.parent)
+
+
+def _loads_by_name(module: str) -> bool:
+    """Whether any of our files may be behind this import: a public name, the registry or the builder."""
+    return any(file.stem in ("registry", "building") for file in locate(module, PACKAGE)) or (
+        list(locate(module, PACKAGE)) == [PACKAGE / "__init__.py"]
+    )

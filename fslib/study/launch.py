@@ -25,9 +25,10 @@ def _launch() -> None:
     sys.modules["fslib"] = module_from_spec(spec)
     spec.loader.exec_module(sys.modules["fslib"])
 
+    from fslib.atomic import write_text
     from fslib.errors import InputError
     from fslib.study.job import read_arguments
-    from fslib.study.paths import WORKFLOW
+    from fslib.study.paths import MADE_FROM, WORKFLOW
 
     stage = sys.argv.pop(1)
     settings, inputs, outputs, _ = read_arguments()
@@ -35,12 +36,16 @@ def _launch() -> None:
         [stage, *(f"{key} {settings[key]}" for key in ("dataset", "method") if key in settings)]
     )
     print(f"{subject}: started", flush=True)
+    made_from = Path(MADE_FROM.format(stage=stage))
+    made_from.unlink(missing_ok=True)
     try:
         runpy.run_path(str(WORKFLOW / "scripts" / f"{stage}.py"), run_name="__main__")
         for path in _edited_since_planning(inputs):
             for output in outputs:
                 Path(output).unlink()
             raise InputError(f"{path} changed during the run. Run again.")
+        if "--manifest" in sys.argv:
+            write_text(made_from, settings["key"])
     except InputError as error:
         sys.exit(f"error in {subject}: {error}")
     except Exception as error:

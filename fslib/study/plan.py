@@ -31,7 +31,7 @@ class Plan:
     """Every job of a study.
 
     A job's outputs carry its key, so a result that exists is current. Summaries have fixed names;
-    each reads a manifest instead, which changes whenever anything that it sums up does.
+    each reads a keyed manifest instead, and notes which key it was made from.
     """
 
     jobs: dict[str, Job] = field(default_factory=dict)
@@ -71,16 +71,19 @@ class Plan:
         """Add a summary of the jobs in `after`. `assets` is a hash of other files that it uses."""
         used = code_hash(paths.WORKFLOW / "scripts" / f"{stage}.py")
         key = short_hash([settings, [job.key for job in after], used, assets])
-        inputs = [paths.MANIFEST.format(stage=stage), *(output for job in after for output in job.outputs)]
+        inputs = [
+            paths.MANIFEST.format(stage=stage, key=key),
+            *(output for job in after for output in job.outputs),
+        ]
         self.summaries[stage] = Job(stage, key, settings, inputs, list(outputs))
         return self.summaries[stage]
 
     def write_manifests(self) -> None:
-        """Rewrite manifests that differ. A new time reruns the summary, even without `.snakemake`."""
+        """Write the manifest of each summary that was last made under another key. Being newer, it reruns it."""
         for job in self.summaries.values():
-            manifest, text = Path(job.inputs[0]), json.dumps({"key": job.key} | job.settings, sort_keys=True)
-            if not manifest.exists() or manifest.read_text(encoding="utf-8") != text:
-                write_text(manifest, text)
+            manifest, made_from = Path(job.inputs[0]), Path(paths.MADE_FROM.format(stage=job.stage))
+            if not (manifest.exists() and made_from.exists() and made_from.read_text() == job.key):
+                write_text(manifest, json.dumps({"key": job.key} | job.settings, sort_keys=True))
 
     def inputs(self, wildcards: Any) -> list[str]:
         return self._job(wildcards).inputs

@@ -16,7 +16,10 @@ def describe_provenance(settings: dict[str, Any]) -> dict[str, Any]:
     return {
         "config": settings["config"],
         "data": {
-            dataset: {name: content_hash(Path(path)) for name, path in files.items()}
+            dataset: {
+                name: file.get("sha256") or content_hash(Path(file["download"]))
+                for name, file in files.items()
+            }
             for dataset, files in settings["files"].items()
         },
         "seeds": {

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from fslib.study.paths import MANIFEST, PACKAGE
+from fslib.study.paths import PACKAGE
+from fslib.study.plan import Job
 
 
 def export_environment() -> None:
@@ -25,8 +26,8 @@ def keyed_command(script: str) -> str:
     return _command(f"{script} --settings {{params.settings:q}} --input {{input:q}}")
 
 
-def summary_command(script: str) -> str:
-    return _command(f"{script} --manifest {MANIFEST.format(stage=script)}")
+def summary_command(job: Job) -> str:
+    return _command(f"{job.stage} --manifest {job.inputs[0]}")
 
 
 def _command(start: str) -> str:

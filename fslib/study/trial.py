@@ -16,12 +16,20 @@ from fslib.study.weka_check import weka_problem
 
 
 def try_methods(study: Study) -> list[str]:
-    """Every fault in the study's methods and classifiers."""
-    faults = [fault for label, spec in study.methods.items() for fault in try_method(label, spec)]
-    return faults + [fault for item in study.classifiers.items() for fault in try_classifier(*item)]
+    """Every fault in the study's methods and classifiers, the signature's included."""
+    faults = try_candidates(study.methods, study.classifiers, "")
+    if study.signature.enabled:
+        faults += try_candidates(study.signature.methods, study.signature.classifiers, "signature.")
+    return faults
 
 
-def try_method(label: str, spec: MethodSpec) -> list[str]:
+def try_candidates(methods: dict[str, MethodSpec], classifiers: dict[str, Any], section: str) -> list[str]:
+    faults = {f"methods.{label}": _method_fault(spec) for label, spec in methods.items()}
+    faults |= {f"classifiers.{name}": _classifier_fault(name, given) for name, given in classifiers.items()}
+    return [f"config: {section}{place}: {fault}" for place, fault in faults.items() if fault]
+
+
+def _method_fault(spec: MethodSpec) -> str | None:
     """A built-in method has its parameters checked; a plug-in is also run."""
     try:
         settings, _ = describe_selector(spec)
@@ -29,13 +37,13 @@ def try_method(label: str, spec: MethodSpec) -> list[str]:
         if spec.plugin:
             selector.fit(*_made_up_data())
     except (InputError, RuntimeError) as error:
-        return [f"config: methods.{label}: {error}"]
-    return []
+        return str(error)
+    return None
 
 
-def try_classifier(name: str, parameters: dict[str, Any]) -> list[str]:
+def _classifier_fault(name: str, parameters: dict[str, Any]) -> str | None:
     if name in WEKA_CLASSIFIERS and (problem := weka_problem()):
-        return [f"config: classifiers.{name}: {problem}"]
+        return problem
     X, y = _made_up_data()
     if name in WEKA_CLASSIFIERS:
         X = np.ones_like(X)  # the parameters are checked, but with nothing to learn no JVM starts
@@ -44,8 +52,8 @@ def try_classifier(name: str, parameters: dict[str, Any]) -> list[str]:
             name, X, y, X, nominal=np.zeros(X.shape[1], bool), n_classes=2, parameters=parameters, seed=0
         )
     except ValueError as error:
-        return [f"config: classifiers.{name}: {error}"]
-    return []
+        return str(error)
+    return None
 
 
 def _made_up_data() -> tuple[Floats, Ints]:

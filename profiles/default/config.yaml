@@ -2,3 +2,4 @@
 keep-going: true        # one failed method does not stop the others
 rerun-incomplete: true  # a run that was killed resumes where it stopped
 scheduler: greedy
+rerun-triggers: [mtime] # the keys in the paths cover code, parameters and inputs

@@ -42,6 +42,7 @@ def test_a_data_set_can_be_left_out():
         ({"methods": {"mim": {"k": 3}}}, "`sizes`"),
         ({"classifiers": ["logistc"]}, "Did you mean 'logistic'"),
         ({"stability": ["noguiera"]}, "Did you mean 'nogueira'"),
+        ({"classifiers": {"svm": {"class_weight": {0: 1, 1: 5}}}}, "must be text"),
         ({"sizes": [0]}, "at least 1"),
         ({"splits": {"folds": 5}}, "scheme: kfold"),
         ({"protocols": ["all_rows"]}, "optimistic"),

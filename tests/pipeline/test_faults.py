@@ -122,6 +122,7 @@ def test_a_file_edited_during_the_run_gives_no_result_under_the_old_key(finished
             "twice.py:Twice selected column 1 more than once",
         ),
         ({"classifiers": {"svm": {"C": -1}}}, "classifiers.svm"),
+        ({"signature": {"methods": {"mim": {"bin": 5}}}}, "signature.methods.mim"),
     ],
 )
 def test_bad_parameters_stop_the_run_before_any_job(study, change, message):
@@ -133,3 +134,9 @@ def test_bad_parameters_stop_the_run_before_any_job(study, change, message):
     assert result.returncode != 0
     assert message in result.output
     assert not result.jobs
+
+
+def test_a_deleted_result_is_no_failure(finished):
+    shutil.rmtree(finished.folder / "results/work/toy/random")
+    finished.run("gather", "--config", "skip_failed=true")
+    assert finished.table("failures").empty

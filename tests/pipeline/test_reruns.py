@@ -1,8 +1,11 @@
 """What an edit reruns. Snakemake's own records are deleted first, as nothing may rest on them."""
 
+import copy
 import os
 import re
 import shutil
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -135,3 +138,24 @@ def test_the_cache_serves_another_folder_but_not_other_code(unstarted, clean_run
     unstarted.run("gather", "--cache")
     assert computed() == ["random"]
     assert tables(unstarted) == tables(clean_run)
+
+
+def test_a_dry_run_of_another_config_changes_nothing(finished):
+    other = copy.deepcopy(finished)
+    other.config["methods"] = {"random": {}}
+    assert other.run("--dry-run").jobs["gather"] == 1
+    assert finished.run().jobs == Counter()
+    # As if this study's tables were written after that dry run.
+    finished.run("gather", "--forcerun", "gather")
+    assert planned(other).jobs["gather"] == 1
+
+
+def test_a_plugins_key_follows_its_imports(tmp_path):
+    (tmp_path / "lib").mkdir()
+    files = {"mine.py": "import lib.inner", "lib/inner.py": "import weights", "weights.py": "WEIGHT = 1"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    program = f"from fslib.study.keys import *; print(code_hash(Path({str(tmp_path)!r}, 'mine.py')))"
+    before = subprocess.check_output([sys.executable, "-c", program])
+    edit(tmp_path / "weights.py", "1", "2")
+    assert subprocess.check_output([sys.executable, "-c", program]) != before

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from datetime import date
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -50,11 +51,17 @@ def by_name(given: Any) -> Any:
 
 
 def _typed(value: Any) -> Any:
-    """`--config` delivers nested scalars as text, and YAML does so with `1e-3`."""
+    """A parameter as jobs will get it, through JSON. `--config` gives nested scalars as text, and YAML `1e-3` too."""
     if isinstance(value, str):
         with suppress(ValueError):
             return json.loads(value.lower() if value in ("True", "False") else value)
-    return [_typed(item) for item in value] if isinstance(value, list) else value
+    if isinstance(value, dict):
+        if not all(isinstance(key, str) for key in value):
+            raise ValueError("the keys of a mapping must be text")
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    return value.isoformat() if isinstance(value, date) else value
 
 
 Name = Annotated[str, AfterValidator(_safe_name)]

@@ -44,9 +44,12 @@ def plan_files(plan: Plan, spec: DatasetSpec, place: str) -> tuple[dict[str, Any
     for _, source in sorted(sources.items()):
         if isinstance(source, RemoteFile):
             inputs.append(plan.add("download", [paths.DOWNLOAD], source.model_dump(mode="json")).output)
+        elif {"{", "}"} & set(str(source)):
+            raise InputError(f"config: {place}: Snakemake takes no braces in a path. Rename {str(source)!r}.")
         elif source.is_file():
-            inputs.append(str(source))
-            contents[str(source)] = content_hash(source)
+            # A job would take a leading hyphen for an option.
+            inputs.append(str(source.absolute() if str(source).startswith("-") else source))
+            contents[inputs[-1]] = content_hash(source)
         else:
             raise InputError(
                 f"config: {place}: no file {str(source)!r} (relative paths start at {Path.cwd()})"

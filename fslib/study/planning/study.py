@@ -49,7 +49,21 @@ def check_pending(study: Study, plan: Plan) -> None:
         classifiers = {
             name: given for name, given in study.classifiers.items() if given or name in WEKA_CLASSIFIERS
         }
-    if methods or classifiers:
-        doubtful = study.model_copy(update={"methods": methods, "classifiers": classifiers})
-        if faults := import_module("fslib.study.trial").try_methods(doubtful):
-            raise InputError("\n".join(faults))
+    doubtful = {"": (methods, classifiers)}
+    if any(job.stage == "signature" for job in pending):
+        doubtful["signature."] = (
+            {
+                label: spec
+                for label, spec in study.signature.methods.items()
+                if spec.plugin or spec.parameters
+            },
+            {name: given for name, given in study.signature.classifiers.items() if given},
+        )
+    faults = [
+        fault
+        for section, candidates in doubtful.items()
+        if any(candidates)
+        for fault in import_module("fslib.study.trial").try_candidates(*candidates, section)
+    ]
+    if faults:
+        raise InputError("\n".join(faults))

@@ -6,6 +6,7 @@ from pathlib import Path
 from fslib.errors import InputError
 from fslib.study import paths
 from fslib.study.config.study import Study
+from fslib.study.keys import content_hash
 from fslib.study.plan import Plan
 from fslib.study.planning.datasets import DatasetJobs
 from fslib.study.planning.methods import MethodJobs
@@ -35,11 +36,17 @@ def plan_tables(
 
 
 def plan_provenance(plan: Plan, study: Study, datasets: dict[str, DatasetJobs]) -> None:
+    """Files that are on disk now go by their hash, so that their location is not part of the key."""
     jobs = [data.normalize for data in datasets.values()]
+    made = {job.output for job in plan.jobs.values()}
     settings = {
         "config": study.model_dump(mode="json"),
         "files": {
-            job.settings["dataset"]: dict(zip(job.settings["files"], job.inputs, strict=True)) for job in jobs
+            job.settings["dataset"]: {
+                name: {"download": path} if path in made else {"sha256": content_hash(Path(path))}
+                for name, path in zip(job.settings["files"], job.inputs, strict=True)
+            }
+            for job in jobs
         },
         "versions": {name: version(name) for name in ("fslib", "snakemake")},
     }
@@ -47,7 +54,7 @@ def plan_provenance(plan: Plan, study: Study, datasets: dict[str, DatasetJobs]) 
 
 
 def _failure(jobs: MethodJobs) -> dict[str, str] | None:
-    """The first of these jobs that left a log but no result. That also covers a job that was killed."""
+    """The first of these jobs whose log shows a start but no end. That also covers a job that was killed."""
     staged = [
         *(("select", job) for job in jobs.select),
         ("evaluate", jobs.evaluate),
@@ -56,8 +63,11 @@ def _failure(jobs: MethodJobs) -> dict[str, str] | None:
     for stage, job in staged:
         names = {"dataset": job.settings["dataset"], "method": job.settings["method"], "stage": stage}
         log = Path(paths.method_log(stage).format(**names, key=job.key))
-        if log.exists() and not Path(job.output).exists():
-            _, found, message = log.read_text(encoding="utf-8", errors="replace").rpartition("error in ")
+        if not log.exists() or Path(job.output).exists():
+            continue
+        text = log.read_text(encoding="utf-8", errors="replace")
+        if text and not text.endswith(": done\n"):
+            _, found, message = text.rpartition("error in ")
             reason = message.partition(": ")[2].strip() if found else "The job was stopped before it ended."
             return names | {"log": str(log), "message": " ".join(reason.split())}
     return None
