@@ -13,4 +13,4 @@ rule compare:
         mem_mb=scaled(1000, 30),
         runtime=scaled(10, 0.1),
     shell:
-        summary_command("compare")
+        summary_command(PLAN.summaries["compare"])

@@ -21,7 +21,7 @@ rule report:
         mem_mb=scaled(1500, 20),
         runtime=scaled(15, 0.05),
     shell:
-        summary_command("report")
+        summary_command(PLAN.summaries["report"])
 
 
 rule workbook:
@@ -39,4 +39,4 @@ rule workbook:
         mem_mb=scaled(500, 0),
         runtime=scaled(10, 0.1),
     shell:
-        summary_command("workbook")
+        summary_command(PLAN.summaries["workbook"])

@@ -58,4 +58,4 @@ rule publish_signatures:
         mem_mb=scaled(500, 10),
         runtime=scaled(10, 0.01),
     shell:
-        summary_command("publish_signatures")
+        summary_command(PLAN.summaries["publish_signatures"])
