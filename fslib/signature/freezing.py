@@ -6,7 +6,7 @@ import numpy as np
 
 from fslib.arrays import Ints
 from fslib.data.cohort import Cohort
-from fslib.signature.model import Evidence, Model, StoredClassifier, StoredPreprocessing
+from fslib.signature.model import Evidence, Model, StoredClassifier, StoredPreprocessing, StoredTransform
 from fslib.signature.procedure import TrainingPart
 
 
@@ -22,7 +22,7 @@ def freeze(cohort: Cohort, whole: TrainingPart, columns: Ints, evidence: Evidenc
         features=cohort.features[chosen].tolist(),
         namesakes=_namesakes(cohort.features[chosen].tolist(), set(cohort.features.tolist())),
         evidence=evidence,
-        transform=cohort.transform,
+        transform=StoredTransform(**cohort.transform),
         preprocessing=StoredPreprocessing(
             inputs=cohort.features[inputs].tolist(),
             fill=fitted.fill[inputs].tolist(),

@@ -24,7 +24,18 @@ if TYPE_CHECKING:
 FORMAT = "fslib-signature"
 VERSION = 1
 
-Spread = Annotated[FiniteFloat, Field(gt=0)]
+Positive = Annotated[FiniteFloat, Field(gt=0)]
+
+
+class StoredTransform(Section):
+    """What the reader did to each training sample, in the form that it takes back."""
+
+    name: Literal["none", "log2", "log_cpm"] = "none"
+    floor: Positive | None = None
+    ceiling: Positive | None = None
+    offset: FiniteFloat = 0.0
+    scale: Literal["log", "linear", "counts"] = "log"
+    n_features: NonNegativeInt = 0
 
 
 class StoredPreprocessing(Section):
@@ -35,7 +46,7 @@ class StoredPreprocessing(Section):
     levels: dict[str, list[str]]  # of each nominal input, by code
     reference: list[FiniteFloat] | None
     offset: list[FiniteFloat]  # one per feature of the signature
-    spread: list[Spread]
+    spread: list[Positive]
 
 
 class StoredClassifier(Section):
@@ -44,7 +55,7 @@ class StoredClassifier(Section):
     source: list[NonNegativeInt]
     level: list[FiniteFloat | None]
     offset: list[FiniteFloat]
-    spread: list[Spread]
+    spread: list[Positive]
     predictor: str
     arrays: dict[str, Any]
 
@@ -71,8 +82,8 @@ class Model(Section):
         With two classes, the one that precision, F1 and the areas describe.
     namesakes : list of str
         The features whose name the training file gave to several, which only their order tells apart.
-    transform : dict
-        What the reader did to each training sample, such as taking logs. `predict` expects it done.
+    transform : StoredTransform
+        Such as taking logs. `predict` expects it done, as `read_new_cohort` does.
     """
 
     format: Literal["fslib-signature"] = "fslib-signature"
@@ -82,7 +93,7 @@ class Model(Section):
     features: list[str]
     namesakes: list[str]
     evidence: Evidence
-    transform: dict[str, Any]
+    transform: StoredTransform
     preprocessing: StoredPreprocessing
     classifier: StoredClassifier
 

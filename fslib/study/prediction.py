@@ -24,16 +24,16 @@ class Prediction(NamedTuple):
 
 def predict_files(model: Model, keys: Mapping[str, Any], files: Files) -> Prediction:
     """Read a cohort with the model's own transform, and classify it."""
-    stored = {"transform": model.transform.get("name", "none")} | model.transform
-    for key in ("transform", "floor", "ceiling"):
-        if keys[key] not in (None, "auto", "none", stored.get(key)):
+    stored = model.transform
+    for key, own in {"transform": stored.name, "floor": stored.floor, "ceiling": stored.ceiling}.items():
+        if keys[key] not in (None, "auto", "none", own):
             raise InputError(
                 f"{keys['path'][0]}: `{key}` is {keys[key]}, but a new cohort takes the model's own "
-                f"({stored.get(key) or 'none'}). Give values on the scale of the training file, without this key."
+                f"({own or 'none'}). Give values on the scale of the training file, without this key."
             )
     nominal = {"nominal": list(model.preprocessing.levels)} if model.preprocessing.levels else {}
     data = read_new_files(
-        {**keys, **nominal}, files, transform=model.transform, features=model.preprocessing.inputs
+        {**keys, **nominal}, files, transform=stored.model_dump(), features=model.preprocessing.inputs
     )
     table = model.predict(data.X)
     if data.y is not None:

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from fslib.classifiers import classify
+from fslib.errors import InputError
+from fslib.signature.classifier import fit_classifier
+from fslib.signature.logistic import fit_logistic
+
+BALANCED = {"class_weight": "balanced"}
+
+
+def unbalanced(n_classes, n_features=6):
+    rng = np.random.default_rng(n_classes)
+    y = np.concatenate([np.arange(40) % n_classes, np.zeros(30, dtype=int)])
+    X, new = rng.normal(size=(70, n_features)) + y[:, None] / 2, rng.normal(1, 1.5, (200, n_features))
+    X[:, 0], new[:, 0] = rng.integers(3, size=70), rng.integers(3, size=200)
+    X[:, 1] = 7
+    return X, y, new, np.arange(n_features) == 0
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 5])
+@pytest.mark.parametrize(("C", "n_features"), [(0.1, 4), (0.1, 80), (100, 80)])
+def test_newton_finds_the_optimum_of_scikit_learn(n_classes, C, n_features):
+    X, y, new, _ = unbalanced(n_classes, n_features)
+    sample_weight = np.random.default_rng(0).uniform(0.2, 3, len(y))
+    weights, intercepts = fit_logistic(X, y, sample_weight, C)
+    odds = np.exp(new @ weights.T + intercepts)
+    peer = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(X, y, sample_weight)
+    assert odds / odds.sum(axis=1, keepdims=True) == pytest.approx(peer.predict_proba(new), abs=1e-6)
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        ("logistic", {}),
+        ("logistic", {"class_weight": None, "scale": "minmax"}),
+        ("svm", {}),
+        ("nb", {}),
+        ("knn", {}),
+        ("tree", {}),
+        ("rf", {"n_estimators": 15}),
+    ],
+)
+def test_plain_arrays_predict_as_the_fitted_estimator(name, parameters, n_classes):
+    X, y, new, nominal = unbalanced(n_classes)
+    chances = fit_classifier(name, parameters, X, y, nominal, seed=1).probabilities(new)
+    equal = {"nb": {"priors": [1 / n_classes] * n_classes}, "knn": {}}.get(name, BALANCED)
+    if name == "logistic" and not parameters:
+        equal = BALANCED | {"solver": "newton-cholesky", "tol": 1e-12}
+    predicted, scores = classify(
+        name, X, y, new, nominal=nominal, n_classes=n_classes, parameters=equal | parameters, seed=1
+    )
+    assert chances.argmax(axis=1).tolist() == predicted.tolist()
+    if name == "svm":
+        scores = np.exp(scores / (2 if n_classes == 2 else 1))
+        scores /= scores.sum(axis=1, keepdims=True)
+    assert chances == pytest.approx(scores, abs=1e-7)
+
+
+@pytest.mark.parametrize("n_features", [0, 2])
+def test_without_a_varying_feature_classes_are_equally_likely(n_features):
+    X, y = np.ones((5, n_features)), np.array([0, 0, 0, 1, 1])
+    fitted = fit_classifier("logistic", {}, X, y, np.zeros(n_features, bool), seed=0)
+    assert fitted.probabilities(X[:1]) == pytest.approx(np.full((1, 2), 0.5))
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [("logistic", {"C": -1}), ("logistic", {"c": 1}), ("nb", {"scale": "z"}), ("knn", {"n_neighbors": 0})],
+)
+def test_bad_parameters_are_refused(name, parameters):
+    X, y, _, nominal = unbalanced(2)
+    with pytest.raises(InputError, match=name):
+        fit_classifier(name, parameters, X, y, nominal, seed=0)

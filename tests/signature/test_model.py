@@ -1,0 +1,184 @@
+import json
+import subprocess
+import sys
+from io import StringIO
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_selection import SelectKBest
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
+
+import fslib
+from fslib.cli import main
+from fslib.data.cohort import Cohort
+from fslib.errors import InputError
+from fslib.signature.discovery import find_signature
+from fslib.signature.freezing import freeze
+from fslib.signature.model import Evidence, Model
+from fslib.signature.procedure import TrainingPart
+from tests.signature.cohorts import F_TEST, cohort, mixed, planted, quick
+
+# Written once, when format 1 was introduced. Every later version must read them as they are.
+VERSION_1 = Path(__file__).parent / "format_1"
+EVIDENCE = {
+    "method": "f_test",
+    "samples": 1,
+    "balanced_accuracy": 1,
+    "p_value": 1,
+    "reliable": False,
+    "reason": "",
+}
+
+
+def frozen(data, classifier="logistic", **preprocess):
+    """A model of the F-test's best five, and the fitted steps that it was made from."""
+    parameters = {"n_estimators": 5} if classifier == "rf" else {}
+    procedure = quick(sizes=[5], classifiers={classifier: parameters}, preprocess=preprocess)
+    whole = TrainingPart(procedure, data, np.arange(len(data.y)), seed=0)
+    columns = whole.subsets("f_test")[5]
+    return freeze(data, whole, columns, Evidence(classifier=classifier, **EVIDENCE)), whole, columns
+
+
+def read_predictions(text):
+    return pd.read_csv(StringIO(text), sep="\t", index_col="sample")
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """A folder with a model of intensities that were logged, and scikit-learn's equivalent."""
+    folder, (X, y) = tmp_path_factory.mktemp("trained"), planted(effect=1.5)
+    X = 2 ** X.mask(np.random.default_rng(0).random(X.shape) < 0.03)
+    X.assign(diagnosis=y).to_csv(folder / "train.csv", index_label="id")
+    data = fslib.read_dataset(folder / "train.csv", label="diagnosis", transform="log2", positive="b")
+    found = find_signature(Cohort.from_dataset(data), quick(methods=[F_TEST], sizes=[4]))
+    found.model.save(folder / "model.json")
+    peer = make_pipeline(
+        FunctionTransformer(np.log2),
+        SimpleImputer(strategy="median"),
+        SelectKBest(k=4),
+        StandardScaler(),
+        # StandardScaler divides by n where fslib divides by n - 1.
+        LogisticRegression(C=0.1 * 39 / 40, class_weight="balanced", solver="newton-cholesky", tol=1e-12),
+    )
+    return folder, peer.fit(X, y)
+
+
+@pytest.mark.parametrize("genes_in_rows", [False, True])
+def test_a_new_process_predicts_shuffled_files_as_the_fitted_pipeline(trained, tmp_path, genes_in_rows):
+    folder, peer = trained
+    X = 2 ** planted(seed=1, effect=1.5)[0]
+    X.iloc[0, :2] = np.nan
+    shuffled = X.sample(frac=1, random_state=0).sample(frac=1, axis="columns", random_state=1)
+    (shuffled.T if genes_in_rows else shuffled).to_csv(tmp_path / "new.csv", index_label="id")
+    command = [sys.executable, "-m", "fslib.cli", "predict", folder / "model.json", tmp_path / "new.csv"]
+    table = read_predictions(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
+    assert table.index.tolist() == shuffled.index.tolist()
+    assert table.loc[X.index, "predicted"].tolist() == peer.predict(X).tolist()
+    assert table.loc[X.index, "probability_b"].to_numpy() == pytest.approx(
+        peer.predict_proba(X)[:, 1], abs=1e-8
+    )
+
+
+def test_labels_give_metrics(trained, tmp_path, capsys):
+    (folder, peer), (X, y) = trained, planted(seed=2, effect=0.7)
+    (2**X).assign(truth=y).to_csv(tmp_path / "new.csv", index_label="id")
+    files = [str(folder / "model.json"), str(tmp_path / "new.csv")]
+    assert main(["predict", *files, "--label", "truth", "--metrics", str(tmp_path / "m.tsv")]) == 0
+    metrics = pd.read_csv(tmp_path / "m.tsv", sep="\t").iloc[0]
+    assert metrics["balanced_accuracy"] == pytest.approx(balanced_accuracy_score(y, peer.predict(2**X)))
+    assert metrics["auc"] == pytest.approx(roc_auc_score(y, peer.predict_proba(2**X)[:, 1]))
+    assert "balanced_accuracy" in capsys.readouterr().err
+
+
+def test_one_sample_with_only_the_signature_s_features(trained, tmp_path, capsys):
+    (folder, peer), X = trained, 2 ** planted(seed=3)[0][:1]
+    X[Model.load(folder / "model.json").features].to_csv(tmp_path / "one.csv", index_label="id")
+    assert main(["predict", str(folder / "model.json"), str(tmp_path / "one.csv")]) == 0
+    assert read_predictions(capsys.readouterr().out)["probability_b"].item() == pytest.approx(
+        peer.predict_proba(X)[0, 1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        (lambda X: X.drop(columns=["g0", "g1"]), [], "'g[01]'"),
+        (np.log2, [], "log would be the second"),
+        (lambda X: X.assign(truth=["a", "z"] * 20), ["--label", "truth"], "'z' are not among"),
+        (lambda X: X, ["--metrics", "m.tsv"], "needs labels"),
+        (lambda X: X, ["--output", "new.csv"], "already in use"),
+    ],
+)
+def test_predict_refuses(trained, tmp_path, monkeypatch, capsys, change, options, message):
+    monkeypatch.chdir(tmp_path)
+    change(2 ** planted(seed=4)[0]).to_csv("new.csv", index_label="id")
+    assert main(["predict", str(trained[0] / "model.json"), "new.csv", *options]) == 1
+    printed = capsys.readouterr()
+    assert not printed.out
+    assert pd.Series([printed.err]).str.contains(message).item()
+
+
+@pytest.mark.parametrize("classifier", ["logistic", "svm", "nb", "knn", "tree", "rf"])
+@pytest.mark.parametrize("preprocess", [{}, {"quantile": True, "top_variance": 8, "scale": "minmax"}])
+def test_saving_loses_nothing(tmp_path, classifier, preprocess):
+    model, whole, columns = frozen(cohort(*mixed(0)), classifier, **preprocess)
+    assert "site" in model.features
+    model.save(tmp_path / "model.json")
+    X, y = mixed(1)
+    expected = whole.probabilities(classifier, columns, whole.preprocessing.apply(cohort(X, y).X))
+    X["site"] = X["site"].cat.reorder_categories(["skin", "bone", "liver"])
+    table = Model.load(tmp_path / "model.json").predict(X.iloc[::-1, ::-1])
+    assert table.filter(like="probability_").to_numpy()[::-1] == pytest.approx(expected, abs=1e-12)
+
+
+def test_gaps_and_unknown_levels_are_counted_and_an_empty_sample_is_refused():
+    model, X = frozen(cohort(*mixed(0)))[0], mixed(1)[0].dropna()[:2]
+    X["site"] = ["lung", "bone"]
+    assert model.predict(X)["imputed"].tolist() == [1, 0]
+    X.iloc[0, :-1] = np.nan
+    with pytest.raises(InputError, match=X.index[0]):
+        model.predict(X)
+
+
+def test_features_that_shared_a_name_are_marked():
+    X, y = planted()
+    model = frozen(cohort(X.rename(columns={"g0": "TP53", "g1": "EGFR#2", "g9": "TP53#2", "g8": "EGFR"}), y))[
+        0
+    ]
+    assert sorted(model.namesakes) == ["EGFR#2", "TP53"]
+
+
+@pytest.mark.parametrize("classifier", ["logistic", "svm", "nb", "knn", "tree"])
+def test_format_1_still_opens_and_predicts(classifier, capsys):
+    assert main(["predict", str(VERSION_1 / f"{classifier}.json"), str(VERSION_1 / "samples.csv")]) == 0
+    expected = pd.read_csv(VERSION_1 / "expected.tsv", sep="\t", index_col=["classifier", "sample"])
+    pd.testing.assert_frame_equal(
+        read_predictions(capsys.readouterr().out), expected.loc[classifier], rtol=1e-9
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda stored: stored.update(version=2), "Upgrade"),
+        (lambda stored: stored.pop("format"), "not an fslib model"),
+        (lambda stored: stored.pop("classifier"), "classifier"),
+        (lambda stored: stored["features"].pop(), "do not fit together"),
+        (lambda stored: stored["classes"].append("d"), "do not fit together"),
+        (lambda stored: stored["classifier"].update(predictor="quadratic"), "do not fit together"),
+        (lambda stored: stored["classifier"]["arrays"]["weights"][0].pop(), "do not fit together"),
+        (lambda stored: stored["transform"].update(name="sqrt"), "transform"),
+    ],
+)
+def test_a_damaged_model_is_refused(tmp_path, damage, message):
+    stored = json.loads((VERSION_1 / "logistic.json").read_text())
+    damage(stored)
+    (tmp_path / "model.json").write_text(json.dumps(stored))
+    with pytest.raises(InputError, match=message):
+        Model.load(tmp_path / "model.json")

@@ -1,0 +1,119 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.utils.estimator_checks import check_estimator
+
+import fslib
+from fslib.classifiers import classify
+from fslib.resampling import make_splits
+from fslib.selectors.stable import Stable
+from fslib.stability import nogueira
+
+
+def ridge_weights(X, y, shrinkage=2.0):
+    """scikit-learn's ridge on the class indicators, with every class counting equally."""
+    share = 1 / np.bincount(y)[y] / len(set(y))
+    total_variance = (share @ (X - share @ X) ** 2).sum()
+    alpha = shrinkage * total_variance / min(len(X) - 1, X.shape[1])
+    return Ridge(alpha=alpha).fit(X, np.eye(len(set(y)))[y], sample_weight=share).coef_
+
+
+def spreads(X, y):
+    share = 1 / np.bincount(y)[y] / len(set(y))
+    return np.sqrt(share @ (X - share @ X) ** 2)
+
+
+def two_classes(seed, n_features=500):
+    rng, y = np.random.default_rng(seed), np.arange(60) % 2
+    X = rng.normal(size=(60, n_features))
+    X[:, 10:15] += 2 * y[:, None]
+    return rng, X, y
+
+
+@pytest.mark.filterwarnings("ignore:k = .* is capped")
+def test_is_a_scikit_learn_estimator():
+    check_estimator(Stable(k=2), on_skip=None)
+
+
+@pytest.mark.parametrize("shape", [(20, 60), (200, 12)])
+def test_few_features_get_standardised_ridge_weights(shape):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=shape) * rng.uniform(1, 3, shape[1]), (np.arange(shape[0]) % 4 == 0).astype(int)
+    weights = np.abs(ridge_weights(X / spreads(X, y), y, 0.5)[0])
+    fitted = Stable(k=10, shrinkage=0.5).fit(X, y)
+    assert fitted.selected_.tolist() == np.argsort(-weights)[:10].tolist()
+    assert fitted.selected_scores_ == pytest.approx(2 * weights[fitted.selected_] / weights.max())
+
+
+def test_a_shared_unit_keeps_spreads_above_the_median():
+    rng, X, y = two_classes(1)
+    X *= rng.lognormal(0, 0.3, X.shape[1])
+    spread = spreads(X, y)
+    weights = np.abs(ridge_weights(X / spread * np.maximum(spread, np.median(spread)), y)[0])
+    assert Stable(k=30).fit(X, y).selected_.tolist() == np.argsort(-weights)[:30].tolist()
+
+
+def test_many_classes_follow_the_greedy_formula():
+    X, y = np.random.default_rng(2).normal(size=(41, 30)), np.arange(41) % 4
+    weights, chosen = ridge_weights(X / spreads(X, y), y), []
+
+    def separation(columns):
+        return sum(np.linalg.norm(a[columns] - b[columns]) for a, b in combinations(weights, 2))
+
+    for _ in range(8):
+        chosen.append(max(set(range(30)) - set(chosen), key=lambda column: separation([*chosen, column])))
+    assert Stable(k=8).fit(X, y).selected_.tolist() == chosen
+
+
+def test_an_easy_class_does_not_take_every_place():
+    X, y = np.random.default_rng(3).normal(size=(90, 1000)), np.arange(90) % 3
+    X[y == 0, :50] += 5
+    X[y == 1, 50:60] += 1.5
+    selected = Stable(k=10).fit(X, y).selected_
+    assert selected.max() < 60
+    assert 2 <= np.count_nonzero(selected >= 50) <= 8
+
+
+@pytest.mark.parametrize("n_features", [30, 500])
+@pytest.mark.parametrize("decades", [3, 8, 400])
+def test_unrelated_units_change_nothing(n_features, decades):
+    rng, X, y = two_classes(4, n_features)
+    first, second = (X * 10 ** rng.uniform(-decades / 2, decades / 2, n_features) for _ in range(2))
+    selected = Stable(k=20).fit(first, y).selected_
+    assert set(selected[:5]) == set(range(10, 15))
+    assert selected.tolist() == Stable(k=20).fit(second, y).selected_.tolist()
+
+
+def test_a_few_foreign_units_among_genes_neither_win_nor_lose():
+    _, X, y = two_classes(5)
+    X[:, :5] *= [20, 100, 1e3, 1e6, 1e9]
+    X[:, 10:12] *= [1e-6, 1e6]
+    assert set(Stable(k=5).fit(X, y).selected_) == set(range(10, 15))
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_order_of_rows_and_columns_plays_no_part(n_classes):
+    rng, X, _ = two_classes(6)
+    y, rows, columns = np.arange(60) % n_classes, rng.permutation(60), rng.permutation(500)
+    shuffled = Stable().fit(X[rows][:, columns], y[rows]).selected_
+    assert columns[shuffled].tolist() == Stable().fit(X, y).selected_.tolist()
+
+
+def test_is_stable_and_accurate_on_the_three_microarray_sets(real_data):
+    stabilities, accuracies = [], []
+    for name in ("colon", "dlbcl", "prostate"):
+        data = fslib.load_dataset(name)
+        X, y = data.X.to_numpy(), np.unique(data.y, return_inverse=True)[1]
+        lists = []
+        for train, test in make_splits(y, repeats=30):
+            lists.append(columns := Stable().fit(X[train], y[train]).selected_)
+            options = {"nominal": np.zeros(20, bool), "n_classes": 2, "parameters": {}, "seed": 0}
+            predicted, _ = classify(
+                "logistic", X[train][:, columns], y[train], X[test][:, columns], **options
+            )
+            accuracies.append(np.mean(predicted == y[test]))
+        stabilities.append(nogueira(lists, X.shape[1]))
+    assert np.mean(stabilities) >= 0.60
+    assert np.mean(accuracies) >= 0.89

@@ -1,0 +1,91 @@
+import shutil
+
+import pandas as pd
+import pytest
+
+from fslib.cli import main
+from fslib.errors import InputError
+from fslib.study.config.study import load_study
+from fslib.study.planning.study import plan_study
+from tests.signature.cohorts import planted
+
+
+def write(path, *parts):
+    pd.concat([X.assign(kind=y) for X, y in parts]).to_csv(path, index_label="id")
+
+
+def signature_keys(**config):
+    plan = plan_study(load_study({"datasets": ["golub"], "methods": ["f_test"]} | config))
+    return [job.key for job in plan.jobs.values() if job.stage == "signature"]
+
+
+def test_the_stage_publishes_validates_and_cleans_up(study):
+    X, y = planted()
+    write(study.folder / "train.csv", (X, y))
+    write(study.folder / "second.csv", planted(20, effect=1.5, seed=1), (X[:2], y[:2]))
+    write(study.folder / "tiny.csv", planted(6))
+    second = {"path": "second.csv", "label": "kind"}
+    study.config["datasets"] = {
+        "big": {"path": "train.csv", "label": "kind", "validation": second},
+        "tiny": {"path": "tiny.csv", "label": "kind"},
+    }
+    study.config["signature"] = {"folds": 3, "repeats": 1, "sizes": [3, 5]}
+    study.run("publish_signatures")
+
+    big, tiny = study.table("signatures").to_dict("records")
+    assert (big["reliable"], tiny["reliable"]) == (True, False)
+    assert "too small" in tiny["reason"]
+    folder = study.folder / "results" / "signatures"
+    assert set(pd.read_csv(folder / "big" / "features.tsv", sep="\t")["feature"]) <= set(X.columns[:5])
+    assert [path.name for path in (folder / "tiny").iterdir()] == ["verdict.txt"]
+
+    own = study.folder / "own.tsv"
+    files = [folder / "big" / "model.json", study.folder / "second.csv", "--label", "kind", "--output", own]
+    assert main(["predict", *map(str, files)]) == 0
+    predictions = pd.read_csv(folder / "big" / "validation_predictions.tsv", sep="\t")
+    pd.testing.assert_frame_equal(predictions, pd.read_csv(own, sep="\t"))
+    unseen = predictions[:20]
+    assert float(big["validation_samples"]) == 20
+    assert float(big["validation_balanced_accuracy"]) == pytest.approx(
+        (unseen.predicted == unseen.label).mean()
+    )
+    assert "'s0_0', 's0_1'" in (folder / "big" / "verdict.txt").read_text()
+
+    shutil.copytree(folder / "big", folder / "kept")
+    (folder / "big" / "notes.txt").write_text("mine")
+    del study.config["datasets"]["tiny"], study.config["datasets"]["big"]["validation"]
+    assert study.run("publish_signatures").jobs == {"publish_signatures": 1}
+    assert not (folder / "tiny").exists()
+    assert not list((folder / "big").glob("validation*"))
+
+    study.config["signature"] = False
+    study.run("publish_signatures")
+    assert study.table("signatures").empty
+    assert [path.name for path in (folder / "big").iterdir()] == ["notes.txt"]
+    assert (folder / "kept" / "model.json").exists()
+
+
+def test_the_key_follows_what_decides_a_signature_and_nothing_else():
+    (default,) = signature_keys()
+    assert signature_keys(signature=False) == []
+    assert signature_keys(signature={"methods": ["f_test", "stable"]}, sizes=[7], methods=["mim"]) == [
+        default
+    ]
+    for change in ({"seed": 1}, {"signature": {"permutations": 99}}, {"signature": {"classifiers": "nb"}}):
+        assert signature_keys(**change) != [default]
+
+
+@pytest.mark.parametrize(
+    ("section", "message"),
+    [
+        ({"permutations": 18}, "19"),
+        ({"permutation": 99}, "Did you mean 'permutations'"),
+        ({"methods": ["stabel"]}, "Did you mean 'stable'"),
+        ({"classifiers": ["j48"]}, "plain JSON"),
+        ({"classifiers": {"svm": {"kernel": "rbf"}}}, "linear kernel"),
+        ({"classifiers": {"knn": {"weights": "distance"}}}, "not `weights`"),
+    ],
+)
+def test_bad_sections_are_refused(section, message):
+    with pytest.raises(InputError, match=message):
+        load_study({"signature": section})
