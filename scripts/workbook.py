@@ -3,5 +3,5 @@
 from fslib.report.workbook import study_tables, write_workbook
 from fslib.study.job import read_arguments
 
-settings, _, (output,), _ = read_arguments()
-write_workbook(output, study_tables(settings), settings["notes"])
+job = read_arguments()
+write_workbook(job.outputs[0], study_tables(job.settings), job.settings["notes"])

@@ -91,15 +91,15 @@ def method_findings(data: DatasetResults) -> Iterator[str]:
         yield from _tested(data, leaders)
     if undefined := [labels[name] for name in table.index[table["score"].isna()]]:
         yield f"The {metric} is undefined (NA) for {_some(undefined)}."
-    gain = (table["stability"] - table["floor"]).dropna()
+    gain = data.results.direction * (table["stability"] - table["floor"]).dropna()
     if len(gain) and gain.max() > 0:
         first, *level = _highest(gain)
-        lead = "rose furthest above its floor in stability" if len(gain) > 1 else "had stability"
+        lead = "beat its floor in stability by the most" if len(gain) > 1 else "had stability"
         value, floor = (number(table.loc[first, column]) for column in ("stability", "floor"))
-        shared = f" ({counted(len(level), 'other')} rose as far)" if level else ""
+        shared = f" ({counted(len(level), 'other')} by as much)" if level else ""
         yield f"{labels[first]} {lead}: {value}, against {floor} with permuted labels{shared}."
     elif len(gain):
-        yield "Where stability is defined, it was no higher than with permuted labels."
+        yield "Where stability is defined, it was no better than with permuted labels."
 
 
 def _tested(data: DatasetResults, leaders: list[str]) -> Iterator[str]:

@@ -95,7 +95,9 @@ class DatasetResults:
         table = pd.DataFrame(columns).reindex(self.methods).astype(float)
         return table.assign(
             auto=held_out["k"].isna(),
-            front=pareto_front(table["score"].to_numpy(), table["stability"].to_numpy()),
+            front=pareto_front(
+                table["score"].to_numpy(), self.results.direction * table["stability"].to_numpy()
+            ),
         )
 
     @property

@@ -79,12 +79,15 @@ def method_plots(data: DatasetResults) -> Iterator[Plot]:
     classifier = words.CLASSIFIERS[results.declared["classifier"]]
     if len(looks) > 1 and data.standings["front"].any():
         front = words.listed(results.labels[name] for name in data.standings.query("front").index)
+        side = "right" if results.direction > 0 else "left"
         alike = data.standings[["score", "stability"]].dropna().round(3).duplicated().any()
         hidden = " Methods with equal values cover each other." if alike else ""
+        if data.standings[["score", "stability"]].isna().any(axis=None):
+            hidden += " A method with an undefined value (NA) is not drawn, and cannot be on the front."
         yield Plot(
             "trade_off",
             "Accuracy against stability",
-            f"Leak-free, with {classifier}, at {data.size_phrase}. Up and right is better. "
+            f"Leak-free, with {classifier}, at {data.size_phrase}. Up and {side} is better. "
             f"Rings mark the Pareto front, which no other method beats on both counts: {front}. "
             f"Each tail runs to the stability with permuted labels.{hidden}",
             partial(methods.trade_off, data.standings, looks, metric, _stability_label(results.measure)),
@@ -185,7 +188,9 @@ def study_plots(results: Results) -> Iterator[Plot]:
 def _stability_plots(data: DatasetResults, looks: Looks, measure: str) -> Iterator[Plot]:
     table = data.stability(measure).rename(columns={"perturbation": "panel"})
     looks = {name: look for name, look in looks.items() if name in set(table["method"])}
-    about = f"By {words.MEASURES[measure]}; 1 means the same features every time."
+    about = (
+        f"By {words.MEASURES[measure]}; {'lower' if measure in words.DISTANCES else 'higher'} is more stable."
+    )
     if table["low"].notna().any():
         about += " Bars are 95% intervals for resampling this cohort."
     if len(looks) < len(data.methods):
@@ -195,7 +200,7 @@ def _stability_plots(data: DatasetResults, looks: Looks, measure: str) -> Iterat
             f"stability_{measure}",
             "",
             {"splits": "True labels", "permuted": "Permuted labels (floor)"},
-            " Training parts overlap, so only what rises above the floor is due to the classes.",
+            " Training parts overlap, so only what beats the floor is due to the classes.",
         ),
         (f"noise_{measure}", " under noise", {"noise": "Noisy copies of all rows"}, ""),
     ):
@@ -292,4 +297,6 @@ def _optimism(results: Results) -> str:
 
 
 def _stability_label(measure: str) -> str:
+    if measure in words.DISTANCES:
+        return f"Instability ({measure.title()})"
     return f"Stability ({measure if measure == 'intersection' else measure.title()})"

@@ -8,6 +8,7 @@ from typing import Any, Self
 import pandas as pd
 
 from fslib.report.columns import NUMBERS
+from fslib.report.words import DISTANCES
 from fslib.study.records import read_json
 
 
@@ -61,6 +62,11 @@ class Results:
     def measure(self) -> str:
         """The stability measure that leads. Only Nogueira's has an interval."""
         return "nogueira" if "nogueira" in self.config["stability"] else self.config["stability"][0]
+
+    @property
+    def direction(self) -> int:
+        """1 if a higher value of that measure is more stable, and -1 for a distance."""
+        return -1 if self.measure in DISTANCES else 1
 
     @property
     def optimistic(self) -> bool:

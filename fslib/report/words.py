@@ -38,8 +38,9 @@ MEASURES = {
     "somol": "relative weighted consistency (Somol and Novovičová 2010)",
     "zucknick": "Zucknick's measure (Zucknick et al. 2008)",
     "spearman": "Spearman's rank correlation",
-    "canberra": "the Canberra measure (Jurman et al. 2008)",
+    "canberra": "the Canberra distance (Jurman et al. 2008)",
 }
+DISTANCES = ("canberra",)  # measures for which lower is more stable
 PROTOCOLS = {HELD_OUT: "leak-free", OPTIMISTIC: "optimistic (all rows)"}
 OPTIMISM = (
     "Optimistic figures come from features selected on all rows, test samples included. "

@@ -71,6 +71,20 @@ def test_the_chance_level_follows_the_metric(tmp_path, metric, chance):
     assert data.chance == chance
 
 
+@pytest.mark.parametrize(
+    ("measure", "front", "stablest"), [("nogueira", ["a", "b"], "b"), ("canberra", ["a"], "a")]
+)
+def test_a_distance_is_better_when_lower(tmp_path, measure, front, stablest):
+    study = MadeUp(tmp_path, methods=("a", "b"))
+    for row in study.rows["stability"]:
+        value = 0.5 if row["perturbation"] == "permuted" else {"a": 0.2, "b": 0.8}[row["method"]]
+        row |= {"measure": measure, "value": value}
+    data = read(study)
+    data.results.config["stability"] = [measure]
+    assert list(data.standings.query("front").index) == front
+    assert list(answer.method_findings(data))[-1].startswith(f"{stablest} beat its floor")
+
+
 def test_a_line_breaks_at_an_undefined_value_and_auto_is_one_point():
     rows = [("a", 5, 0.6), ("a", 10, 0.7), ("a", 20, np.nan), ("a", 50, 0.9), ("b", np.nan, 0.8)]
     table = pd.DataFrame(rows, columns=["method", "k", "value"]).assign(panel="", low=np.nan, high=np.nan)

@@ -20,10 +20,13 @@ def trade_off(standings: pd.DataFrame, looks: Looks, score: str, stability: str)
     colours = list(rows["method"].map(palette(looks)))
     ax.hlines(rows["score"], rows["floor"], rows["stability"], colours, linewidth=0.8, alpha=0.45)
     ax.scatter(rows["floor"], rows["score"], c=colours, marker="|", linewidth=1)
-    front = rows[rows["front"]].sort_values("stability")
+    front = rows[rows["front"]].sort_values("score", ascending=False)
     ax.plot("stability", "score", data=front, color=GUIDE, linestyle=":", drawstyle="steps-pre")
     ax.scatter(front["stability"], front["score"], s=170, facecolors="none", edgecolors=GUIDE, linewidth=0.8)
     scatter_methods(ax, rows, "stability", "score", looks, size=55)
+    # Keep each axis wide enough that a trifling difference also looks it.
+    middle = rows[["stability", "score"]].mean().to_numpy()
+    ax.update_datalim([middle - 0.02, middle + 0.02])
     ax.margins(0.08)
     ax.set(xlabel=stability, ylabel=score)
     ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
@@ -58,7 +61,7 @@ def convergence(curves: pd.DataFrame, looks: Looks, titles: Mapping[str, str]) -
             ax=ax,
         )
         for at, line in enumerate(ax.lines):  # staggered, since searches often end on the same line
-            line.set_markevery((min(at * every // len(ax.lines), len(line.get_xydata()) - 1), every))
+            line.set_markevery((min(at * every // len(ax.lines), len(line.get_path()) - 1), every))
         ax.set(title=title, xlabel="Generation", ylabel="Best fitness so far")
         ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         ax.ticklabel_format(axis="y", useOffset=False)
