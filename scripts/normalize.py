@@ -1,11 +1,14 @@
 """Read one data set, check it, and store it as arrays."""
 
+import pyarrow
+
 from fslib.data.findings import examine
 from fslib.data.notes import Notes
 from fslib.study.job import read_arguments
 from fslib.study.records import write_json
 
-settings, inputs, (cohort_path, findings_path), _ = read_arguments()
+settings, inputs, (cohort_path, findings_path), threads = read_arguments()
+pyarrow.set_cpu_count(threads)
 notes = Notes()
 examined = examine(settings["keys"], dict(zip(settings["files"], inputs, strict=True)), notes)
 for note in notes:

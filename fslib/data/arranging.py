@@ -72,6 +72,8 @@ def _by_columns(table: Table, sheet: Table | None, in_sheet: int, keys: Reading,
     if roles:
         notes.info(f"{table.source}: rows named as a sample field are not features: {some(sorted(roles))}.")
     unwanted = dropped | roles | feature_reading.summary_rows(names, table.source, notes, in_rows=True)
+    rest = [name for name in names if name not in unwanted] if unwanted else names
+    unwanted |= feature_reading.clinical_fields(rest, table.source, keys, notes)
     if unwanted.intersection(names):
         table = table.keep_rows([row for row, name in enumerate(names) if name not in unwanted])
     samples = [table.names[j] for j in columns]
@@ -117,6 +119,8 @@ def _by_rows(
     unwanted = dropped | feature_reading.summary_rows(table.names, table.source, notes, in_rows=False)
     others = roles | {id_column, *ids}
     columns = [j for j, name in enumerate(table.names) if j not in others and name not in unwanted]
+    clinical = feature_reading.clinical_fields([table.names[j] for j in columns], table.source, keys, notes)
+    columns = [j for j in columns if table.names[j] not in clinical]
     features = feature_reading.from_columns(table, columns, keys, notes)
     _warn_of_serial_numbers(features, table.source, notes)
     if sheet is None:
@@ -181,7 +185,7 @@ def _warn_of_serial_numbers(features: Features, source: str, notes: Notes) -> No
 
 
 def _dropped(known: list[str], source: str, keys: Reading, notes: Notes) -> set[str]:
-    dropped, exact = set(), set(known)
+    dropped, exact = set(), set(known if keys.drop else ())
     for name in keys.drop:
         found = [name] if name in exact else [known[j] for j in matches(name, known)]
         if not found:

@@ -8,6 +8,8 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.data.cohort import Cohort
 from fslib.data.notes import Notes, some
+from fslib.data.spec import Reading
+from fslib.data.table import matches
 from fslib.data.transforms import WIDE
 
 _NEAR = 0.35  # of the median distance between samples
@@ -92,7 +94,7 @@ def check_samples(cohort: Cohort, products: Floats | None, source: str, notes: N
         )
 
 
-def check_features(cohort: Cohort, source: str, notes: Notes) -> None:
+def check_features(cohort: Cohort, keys: Reading, source: str, notes: Notes) -> None:
     X = cohort.X
     if gaps := int(np.isnan(X).sum()):
         notes.info(
@@ -110,10 +112,29 @@ def check_features(cohort: Cohort, source: str, notes: Notes) -> None:
         notes.info(
             f"{source}: features that repeat an earlier one exactly: {some(cohort.features[copies], 5)}."
         )
-    if len(cohort.y) >= _FEW_SAMPLES and len(echoes := _label_echoes(X, cohort.y, varying)):
+    if len(cohort.y) >= _FEW_SAMPLES:
+        _check_echoes(cohort, _label_echoes(X, cohort.y, varying), keys, source, notes)
+
+
+def _check_echoes(cohort: Cohort, echoes: Ints, keys: Reading, source: str, notes: Notes) -> None:
+    """A feature with a value of its own for each class is the label in another code, unless it is declared."""
+    names = cohort.features[echoes].tolist()
+    declared = names if keys.nominal == "all" else keys.nominal or []
+    vouched = {names[j] for name in declared for j in matches(name, names)}
+    copies = [
+        name
+        for name, values in zip(names, cohort.X[:, echoes].T, strict=True)
+        if name not in vouched and len(set(values[~np.isnan(values)])) == len(cohort.classes)
+    ]
+    if copies:
+        notes.error(
+            f"{source}: {some(copies)} is a copy of the label: each class has one value of its own. List it "
+            "under `drop`, or under `nominal` if it is a measurement."
+        )
+    elif names:
         notes.warning(
-            f"{source}: {some(cohort.features[echoes])} takes one value in each class, as a copy of the label "
-            "would. If it is not a measurement, list it under `drop`."
+            f"{source}: {some(names)} takes one value in each class, as a copy of the label would. If it is "
+            "not a measurement, list it under `drop`."
         )
 
 

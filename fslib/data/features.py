@@ -16,13 +16,21 @@ from fslib.errors import unknown_name
 
 ID_NAME = re.compile(
     r"(?i)|unnamed: ?\d+|\.\.\.\d+|index|row[ _.]?(names?|number)?|no\.?|#|(.*[ _.-])?id"
-    r"|(sample|patient|subject|donor|specimen)s?[ _.-]?(id|name|number|no)?"
+    r"|(sample|patient|subject|participant|donor|specimen)s?([ _.-]?(id|name|code|barcode|number|num|no))*"
+    r"|(case|record|study|id)[ _.-]?(id|number|num|no)|mrn"
 )
 _COUNTER_TOTALS = re.compile(
     r"(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
     r"|N_(unmapped|multimapping|noFeature|ambiguous)"
 )
 _SHEET_TOTALS = re.compile(r"(?i)(grand )?totals?:?|sum")
+_CLINICAL_WORD = (
+    "(age|sex|gender|race|bmi|stage|grade|batch|class|label|target|outcome|diagnosis|group|condition|treatment"
+    "|response|subtype|status|event|censored|survival|relapse|recurrence|death|time|days|months|years|tumou?r"
+    "|size|overall|vital|follow.?up|code|os|dfs|pfs|rfs|dss|pfi)"
+)
+_CLINICAL = re.compile(rf"(?i){_CLINICAL_WORD}([ _.]((at|to|in|of|last|free)[ _.])*{_CLINICAL_WORD})*")
+_EDGE = 50  # fields that were joined to a matrix stand at its start or its end
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"(?i)\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?/\d\d?/\d{{2,4}}")
 _FAULTS_SHOWN = 5
@@ -103,6 +111,21 @@ def summary_rows(names: list[str], source: str, notes: Notes, *, in_rows: bool) 
     return set(totals)
 
 
+def clinical_fields(names: list[str], source: str, keys: Reading, notes: Notes) -> set[str]:
+    """Fields such as age or survival time, where they were joined to an expression matrix."""
+    if len(names) < WIDE or keys.nominal == "all":
+        return set()
+    edges = names[:_EDGE] + names[-_EDGE:]
+    declared = {edges[j] for name in keys.nominal or () for j in matches(name, edges)}
+    found = [name for name in edges if _CLINICAL.fullmatch(name) and name not in declared]
+    if found:
+        notes.warning(
+            f"{source}: left out {some(found)}: by their names they describe the samples. List them under "
+            "`drop`, or rename any that is a feature."
+        )
+    return set(found)
+
+
 def distinct_names(names: list[str], source: str, notes: Notes) -> list[str]:
     """Names that tell all features apart: a second TP53 becomes TP53#2."""
     if dates := list(filter(_DATE.fullmatch, names)):
@@ -170,7 +193,8 @@ def _report_words(table: Table, faults: list[tuple[int, int]], notes: Notes) -> 
 
 
 def _report_infinite(table: Table, columns: list[int], by_column: Floats, notes: Notes) -> None:
-    if (infinite := np.isinf(by_column)).any():
+    if any(np.isinf(part).any() for part in np.array_split(by_column, 100)):  # no mask of the whole matrix
+        infinite = np.isinf(by_column)
         position, row = np.unravel_index(infinite.argmax(), infinite.shape)
         notes.error(
             f"{table.place(int(row), columns[position])}: an infinite value ({infinite.sum():,} in all), as the "

@@ -36,7 +36,7 @@ def examine(keys: Mapping[str, Any], files: Files, notes: Notes) -> Examined | N
     products = _standardized_products(cohort, shown)
     check_classes(cohort, reading.samples or source, notes)
     check_samples(cohort, products if len(shown) == len(cohort.y) else None, source, notes)
-    check_features(cohort, source, notes)
+    check_features(cohort, reading, source, notes)
     findings = _summary(data, cohort) | {"notes": [note._asdict() for note in notes]}
     return Examined(cohort, findings | {"pca": _principal_components(cohort, shown, products)})
 

@@ -12,8 +12,9 @@ from fslib.data.table import Table
 from fslib.errors import InputError, unknown_name
 
 _NEGATIVE = re.compile(
-    r"(?i)0|-1|.*-|n|no|false|neg|wt|(.*\W)?(control|ctrl|normal|healthy|benign|negative|untreated|vehicle"
-    r"|placebo|wild.?type)s?(\W.*)?|(.*\W)?(non|not|no)[\W_].*"
+    r"(?i)(0|-1)([.,]0+)?|.*-|n|no|false|neg|wt|(.*[\W_])?(control|ctrl|normal|healthy|benign|negative|mock"
+    r"|un(treated|affected|infected)|vehicle|placebo|wild.?type|non(tumou?r|responder|smoker))s?([\W_].*)?"
+    r"|(.*[\W_])?(non|not|no)[\W_].*"
 )
 _YAML_BOOLEANS = {"yes": "true", "no": "false"}
 

@@ -21,20 +21,25 @@ class Link(NamedTuple):
 
 
 def find_link(table: Table, sheet: Table, samples_in: str | None, keys: Reading, own_sheet: bool) -> Link:
-    """The pair of places that share the most IDs. Row numbers count only if nothing else matches."""
+    """The pair of places that share the most IDs. Row numbers count only if the sheet has no IDs."""
+    offered = [0] if own_sheet else [sheet.require("id", keys.id)] if keys.id else range(len(sheet.names))
+    listed = {column: sheet.text(column) for column in offered}
+    weights = {column: _weight(sheet.names[column], ids) for column, ids in listed.items()}
+    if 1.0 in weights.values():
+        listed = {j: ids for j, ids in listed.items() if not _is_added_index(sheet.names[j], ids)}
     places: dict[int | None, list[str]] = {}
     if samples_in != "rows":
         places[None] = table.names
-    if samples_in != "columns":
+    # A header that is the sheet's list of names settles it, and spares a look at each feature's name.
+    header = set(table.names[1:])
+    settled = places and any(weights[j] == 1 and header == set(ids) for j, ids in listed.items())
+    if samples_in != "columns" and not settled:
         shared = {keys.id, *sheet.names[:50]}
         places |= {
             j: table.text(j)
             for j, name in enumerate(table.names)
             if j < 2 or name in shared or ID_NAME.fullmatch(name)
         }
-    offered = [0] if own_sheet else [sheet.require("id", keys.id)] if keys.id else range(len(sheet.names))
-    listed = {column: sheet.text(column) for column in offered}
-    weights = {column: _weight(sheet.names[column], ids) for column, ids in listed.items()}
     scores: dict[Link, float] = {}
     for spelling in (str.casefold, _loosely):  # the second serves only to explain a mismatch
         found = {place: set(map(spelling, ids)) - {""} for place, ids in places.items()}
@@ -104,11 +109,20 @@ def side_with(names: Collection[str], table: Table) -> Literal["rows", "columns"
     return "columns" if down > across else "rows" if across else None
 
 
+def _counts_rows(ids: list[str]) -> bool:
+    return ids in ([str(row + first) for row in range(len(ids))] for first in (0, 1))
+
+
+def _is_added_index(name: str, ids: list[str]) -> bool:
+    """Whether R or pandas numbered the rows on saving. A join by such numbers is a join by position."""
+    return bool(re.fullmatch(r"(?i)|x|index|unnamed: ?\d+|\.\.\.\d+", name)) and _counts_rows(ids)
+
+
 def _weight(name: str, ids: list[str]) -> float:
     """How far a match with this column of a sheet shows that it holds the IDs."""
     if len(set(ids)) <= len(ids) / 2:
         return 1e-3 / len(ids)
-    if ids in ([str(row + first) for row in range(len(ids))] for first in (0, 1)):
+    if _counts_rows(ids):
         return 0.5 if name else 0.5 / len(ids)
     return (
         1.0 if ID_NAME.fullmatch(name) or not all(re.match(NUMBER, cell) for cell in ids) else 0.4 / len(ids)

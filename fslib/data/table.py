@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fslib.errors import InputError, unknown_name
 
@@ -27,7 +28,7 @@ class Table:
         cells = self.columns[column]
         if is_numeric(cells):
             return [as_text(cell) for cell in cells.tolist()]
-        return [cell.strip(_PADDING) for cell in cells.to_numpy(zero_copy_only=False)]
+        return pc.utf8_trim(cells, _PADDING).to_numpy(zero_copy_only=False).tolist()
 
     def place(self, row: int, column: int) -> str:
         if self.unit == "column":

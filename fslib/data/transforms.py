@@ -1,8 +1,10 @@
 """The scale of a matrix, and the transforms that need one sample at a time."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
 
 from fslib.arrays import Floats
 from fslib.data.notes import Notes
@@ -11,6 +13,7 @@ from fslib.errors import InputError
 
 WIDE = 500  # from this many numeric features, a table is taken for an expression matrix
 _LARGEST_LOG = 30
+_BLOCK_CELLS = 500_000  # small enough to stay in the processor's cache
 _SCALES = {
     "log": "small values, as on a log scale",
     "linear": "a linear scale",
@@ -18,11 +21,29 @@ _SCALES = {
 }
 
 
+def _traits(sample: Floats) -> tuple[bool, bool, bool, float]:
+    """Whether a sample is too large for logs, holds counts and has a long tail; and its lowest value."""
+    low, high = sample.min(), sample.max()
+    # A few large values may be fields such as age. In FPKM, under 1% of 60,000 genes may be large.
+    large = int(np.sum(np.abs(sample) > _LARGEST_LOG)) > min(len(sample) // 100, 50)
+    above = sample[sample > low]
+    whole = np.mean(above == np.round(above)) if len(above) else 0.0
+    counted = whole == 1 and low in (0, 1)
+    if len(sample) >= WIDE:
+        estimated = low == 0 and whole > 0.3  # RSEM and Salmon share out only some genes' reads
+        filtered = low > 1 and whole == 1 and len(above) > 0.98 * len(sample)  # a floor would leave ties
+        counted = counted or estimated or filtered
+        large = large and not 10 < low <= high < 50  # proteomics' log2 intensities reach 40
+    tailed = high > 100 and high > 10 * np.quantile(sample[sample > 0], 0.25)
+    return large, bool(counted and high > _LARGEST_LOG), bool(tailed), low
+
+
 class Scale(NamedTuple):
     kind: str  # a key of _SCALES
     low: float
     high: float
     usual_low: float = 0.0  # the median sample's lowest value
+    long_tailed: bool = True  # as expression is, unlike pixels or percentages
 
     @classmethod
     def of(cls, X: Floats, stated: str | None = None) -> Self:
@@ -30,18 +51,9 @@ class Scale(NamedTuple):
         sampled = (X[row] for row in np.linspace(0, len(X) - 1, min(len(X), 21)).astype(int))
         if not (rows := [known for row in sampled if len(known := row[~np.isnan(row)])]):
             return cls(stated or "log", 0.0, 0.0)
-        top = np.median([np.quantile(np.abs(row), 0.99, method="higher") for row in rows])
-        counted = np.median([(row == np.round(row)).all() and 0 <= row.min() <= 1 for row in rows]) >= 0.5
-        if counted and np.median([row.max() for row in rows]) > _LARGEST_LOG:
-            kind = "counts"
-        else:
-            kind = "linear" if top > _LARGEST_LOG else "log"
-        return cls(
-            stated or kind,
-            float(np.nanmin(X)),
-            float(np.nanmax(X)),
-            float(np.median([row.min() for row in rows])),
-        )
+        large, counted, tailed, low = np.median([_traits(row) for row in rows], axis=0)
+        kind = "counts" if counted >= 0.5 else "linear" if large >= 0.5 else "log"
+        return cls(stated or kind, float(np.nanmin(X)), float(np.nanmax(X)), float(low), bool(tailed >= 0.5))
 
     def describe(self) -> str:
         return f"{_SCALES[self.kind]}, from {self.low:,.6g} to {self.high:,.6g}"
@@ -71,15 +83,23 @@ class Transform(NamedTuple):
             return
         if self.floor or self.ceiling:
             np.clip(X, self.floor, self.ceiling, out=X)
-        if (bad := X < 0 if self.offset else X <= 0).any():
+        has_no_log = np.less if self.offset else np.less_equal
+        if has_no_log(np.fmin.reduce(X, axis=None), 0):
+            bad = has_no_log(X, 0)
             row, column = np.unravel_index(bad.argmax(), bad.shape)
             fix = "State a `floor`, such as 20 for intensities" if self.name == "log2" else "Give raw counts"
             raise InputError(
                 f"{source}, sample {samples[row]!r}, feature {features[column]!r}: {X[row, column]:g} has no log "
                 f"({bad.sum():,} such values). {fix}, or set `transform: none`."
             )
+        step = max(_BLOCK_CELLS // X.shape[1], 1)
+        starts = range(0, len(X), step)
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            list(pool.map(lambda i: self._take_logs(X[i : i + step], samples[i : i + step], source), starts))
+
+    def _take_logs(self, X: Floats, samples: list[str], source: str) -> None:
         if self.name == "log_cpm":
-            totals = np.array([[np.nansum(sample)] for sample in X])
+            totals = np.array([[np.nansum(row) if np.isnan(total := row.sum()) else total] for row in X])
             if not totals.all():
                 raise InputError(
                     f"{source}: sample {samples[totals.argmin()]!r} has no counts. List it under `drop`."
@@ -93,22 +113,9 @@ class Transform(NamedTuple):
 def choose_transform(scale: Scale, n_features: int, keys: Reading, source: str, notes: Notes) -> Transform:
     name: Any = keys.transform
     if name == "auto":
-        if keys.floor or keys.ceiling:
-            name = "log2"
-        elif scale.kind == "log" or scale.usual_low < 0 or (n_features < WIDE and not keys.values):
-            name = "none"
-        else:
-            name = "log_cpm" if scale.kind == "counts" else "log2"
-        if name == "none" and scale.kind != "log":
-            fix = (
-                "a `floor`"
-                if scale.usual_low < 0
-                else f"`transform: {'log_cpm' if scale.kind == 'counts' else 'log2'}`"
-            )
-            why = "some are negative" if scale.usual_low < 0 else f"there are fewer than {WIDE} features"
-            (notes.warning if n_features >= WIDE else notes.info)(
-                f"{source}: the values are not logged, and stay so because {why}. For expression data, state {fix}."
-            )
+        name = (
+            "log2" if keys.floor or keys.ceiling else _usual_transform(scale, n_features, keys, source, notes)
+        )
     if name == "none":
         return Transform(scale=scale.kind, n_features=n_features)
     _refuse_double_log(scale, source, "Set `transform: none`.")
@@ -116,6 +123,25 @@ def choose_transform(scale: Scale, n_features: int, keys: Reading, source: str, 
         return Transform(name, offset=1.0, scale=scale.kind, n_features=n_features)
     offset = float(scale.usual_low <= 0 and not keys.floor)
     return Transform(name, keys.floor, keys.ceiling, offset, scale.kind, n_features)
+
+
+def _usual_transform(scale: Scale, n_features: int, keys: Reading, source: str, notes: Notes) -> str:
+    if scale.kind == "log":
+        return "none"
+    name = "log_cpm" if scale.kind == "counts" else "log2"
+    fix = f"`transform: {name}`"
+    if scale.usual_low < 0:
+        why, fix = "some are negative", "a `floor`"
+    elif keys.values or (n_features >= WIDE and scale.long_tailed):
+        return name
+    elif n_features < WIDE:
+        why = f"there are fewer than {WIDE} features"
+    else:
+        why = "they lack the long tail of expression data"
+    (notes.warning if n_features >= WIDE else notes.info)(
+        f"{source}: the values are not logged, and stay so because {why}. For expression data, state {fix}."
+    )
+    return "none"
 
 
 def fit_to_model(stored: Transform, scale: Scale, n_features: int, keys: Reading, source: str) -> Transform:

@@ -89,7 +89,14 @@ def test_features_that_are_constant_repeated_or_the_label():
     X.assign(flat=1.0, again=X["g1"], outcome=[0, 1] * 10).join(sheet).to_csv("m.csv")
     _, notes = check("m.csv")
     assert "last: 'flat'." in told(notes, "info") and "exactly: 'again'." in told(notes, "info")
-    assert "'outcome' takes one value in each class" in told(notes, "warning")
+    assert "'outcome' is a copy of the label" in told(notes, "error")
+    _, notes = check("m.csv", nominal=["Outcome"])
+    assert "'outcome' takes one value in each class" in told(notes, "warning") and not told(notes, "error")
+
+
+def test_a_feature_that_marks_one_of_three_classes_is_no_copy_of_the_label():
+    _, notes = check(labelled(list("abc") * 8, milk=[1, 0, 0] * 8))
+    assert "'milk' takes one value in each class" in told(notes, "warning") and not told(notes, "error")
 
 
 def test_all_problems_are_listed_at_once():

@@ -186,3 +186,21 @@ def test_small_files_that_swell_are_refused(monkeypatch):
     scipy.io.savemat("m.mat", {"study": {"X": np.zeros((500, 500))}}, do_compression=True)
     monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
     assert "over the limit" in refusal("m.mat")
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_matlab_matrix_is_joined_to_a_sheet_by_its_own_ids(turned):
+    ids = ["S3", "S1", "S2", "S6", "S5", "S4"]
+    values = X.to_numpy().T if turned else X.to_numpy()
+    scipy.io.savemat(
+        "m.mat", {"X": values, "ids": np.array(ids, object), "genes": X.columns.to_numpy(object)}
+    )
+    sheet = SHEET.set_axis(ids)
+    sheet.sort_index().to_csv("s.csv")
+    assert_holds(read("m.mat", samples="s.csv"), X.set_axis(ids), sheet)
+
+
+def test_r_integer_gaps_are_missing():
+    counts = np.ma.masked_equal(np.arange(12, dtype=np.int32).reshape(4, 3), 4)
+    rdata.write_rda("m.rda", {"X": counts, "Y": np.array([0, 1, 0, 1])})
+    np.testing.assert_array_equal(read("m.rda").X, counts.astype(float).filled(np.nan))

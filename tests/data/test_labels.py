@@ -89,3 +89,10 @@ def test_a_cohort_survives_storage():
         1,
     )
     assert cohort.transform == data.transform and cohort.transform["name"] == "none"
+
+
+@pytest.mark.parametrize(
+    ("control", "case"), [("0.0", "1.0"), ("Normal_tissue", "Tumour_tissue"), ("unaffected", "affected")]
+)
+def test_a_rare_control_is_not_the_positive_class(control, case):
+    assert read(labelled([control] * 2 + [case] * 4)).positive == case

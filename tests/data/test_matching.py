@@ -98,6 +98,8 @@ def test_genes_that_became_dates_are_kept_with_a_warning(gene):
         ("n", np.random.default_rng(0).permutation(24)),
         ("Unnamed: 0", range(0, 48, 2)),
         ("ID", range(1000, 1168, 7)),
+        ("Sample code number", range(1000, 1168, 7)),
+        ("CaseID", range(1000, 1168, 7)),
         ("patient_id", [5, 9, 11] * 8),
     ],
 )
@@ -177,3 +179,23 @@ def test_numbers_can_be_ids(ids, name):
     for matrix in ("gene,{3},{2},{1},{0} | 1,4,3,2,1 | 2,9,9,9,9", "key,1 | {3},4 | {2},3 | {1},2 | {0},1"):
         data = read(write("m.csv", matrix.format(*ids)), samples="s.csv")
         assert dict(zip(data.y, data.X["1"], strict=True)) == {"a": 1, "b": 2, "c": 3, "d": 4}
+
+
+@pytest.mark.parametrize("index", ["", "Unnamed: 0", "X"])
+def test_an_added_index_never_joins_files_whose_ids_differ(index):
+    write("s.csv", f"{index},id,class | 0,S2,b | 1,S1,a")
+    assert "has no sample 'S2', 'S1'" in refusal(write("m.csv", f"{index},g | 0,5 | 1,6"), samples="s.csv")
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_clinical_numbers_beside_an_expression_matrix_are_no_features(turned):
+    X, sheet = expression(n_features=500)
+    X = X.rename(columns={"g0": "ager", "g1": "bmi1", "g499": "hallmark_inflammatory_response"})
+    fields = {"Age": 61.5, "OS.time": 830, "days_to_last_follow_up": 900, "vital_status": [0, 1, 1] * 4}
+    table = X.assign(**fields)
+    (table.T if turned else table).to_csv("m.csv")
+    sheet.to_csv("s.csv")
+    data = read("m.csv", samples="s.csv")
+    assert_holds(data, X, sheet)
+    assert all(repr(name) in told(data.notes, "warning") for name in fields)
+    assert "vital_status" in read("m.csv", samples="s.csv", nominal=["vital_status"]).X

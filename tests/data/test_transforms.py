@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fslib import InputError
+from fslib.data import transforms
 from fslib.data.loading import read_new_cohort
 from tests.data.files import check, expression, read, refusal, told
 
@@ -34,6 +35,12 @@ def test_the_scale_is_seen_and_stated(values, scale, transform, formula):
     (cohort, findings), _ = check("m.csv")
     assert scale in findings["scale"] and findings["transform"] == transform
     np.testing.assert_allclose(cohort.X, formula(X))
+
+
+def test_logged_protein_intensities_get_no_second_log():
+    matrix([21.4, 26.3, 35.8])
+    assert read("m.csv").transform["name"] == "none"
+    assert "a log would be the second" in refusal("m.csv", transform="log2")
 
 
 def test_a_narrow_table_is_logged_only_on_request():
@@ -120,3 +127,58 @@ def test_one_value_without_a_log_stops_the_run_and_does_not_change_the_transform
     X.loc["S4", "g7"] = value
     X.join(sheet).to_csv("m.csv")
     assert "sample 'S4', feature 'g7'" in refusal("m.csv")
+
+
+def simulated(kind):
+    rng = np.random.default_rng(0)
+    level = rng.lognormal(4, 2, 20_000)
+    counts = rng.poisson(level * rng.uniform(0.5, 2, (7, 1)))
+    makers = {
+        "FPKM with few large values": lambda: (counts / np.quantile(level, 0.995) * 30).round(3),
+        "TPM": lambda: (counts / counts.sum(axis=1, keepdims=True) * 1e6).round(2),
+        "expected counts": lambda: counts + (level % 1 < 0.4) * (counts > 0) * rng.random(counts.shape),
+        "filtered counts": lambda: counts[:, counts.min(axis=0) >= 10],
+        "whole intensities with a floor": lambda: np.maximum(counts, 20),
+        "genotypes": lambda: rng.integers(3, size=counts.shape),
+        "beta values": lambda: rng.beta(0.3, 0.3, counts.shape),
+        "methylation percentages": lambda: 100 * rng.beta(0.3, 0.3, counts.shape),
+        "pixels": lambda: rng.integers(256, size=counts.shape) * (counts > 100),
+        "sensor readings": lambda: rng.normal(500, 30, counts.shape).round(),
+    }
+    return makers[kind]()
+
+
+@pytest.mark.parametrize(
+    ("kind", "transform"),
+    [
+        ("FPKM with few large values", "log2"),
+        ("TPM", "log2"),
+        ("expected counts", "log_cpm"),
+        ("filtered counts", "log_cpm"),
+        ("whole intensities with a floor", "log2"),
+        ("genotypes", "none"),
+        ("beta values", "none"),
+        ("methylation percentages", "none"),
+        ("pixels", "none"),
+        ("sensor readings", "none"),
+    ],
+)
+def test_each_kind_of_matrix_gets_its_usual_transform(kind, transform):
+    values = simulated(kind)
+    X, sheet = expression(*values.shape)
+    X[:] = values
+    X.T.to_csv("m.csv")
+    sheet.to_csv("s.csv")
+    assert read("m.csv", samples="s.csv").transform["name"] == transform
+
+
+def test_counts_per_million_in_blocks_pass_over_gaps_and_name_an_empty_sample(monkeypatch):
+    monkeypatch.setattr(transforms, "_BLOCK_CELLS", 1200)
+    X, sheet = expression(7, 600)
+    X = (2 ** (X - 4)).round()
+    X.loc["S3", "g5"] = np.nan
+    X.join(sheet).to_csv("m.csv")
+    np.testing.assert_allclose(read("m.csv").X, np.log2(X.div(X.sum(axis=1), axis=0) * 1e6 + 1))
+    X.loc["S5"] = 0
+    X.join(sheet).to_csv("m.csv")
+    assert "sample 'S5' has no counts" in refusal("m.csv")

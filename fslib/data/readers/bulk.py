@@ -1,6 +1,5 @@
 """Handing lines to Arrow. A large matrix is parsed straight to numbers, a batch at a time."""
 
-import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,16 +14,17 @@ from fslib.data.numbers import NUMBER, missing_words
 from fslib.data.spec import Reading
 from fslib.data.table import Column, matches
 
+Texts = Sequence[bytes | memoryview]  # lines in UTF-8
+
 MIN_CELLS = 200_000
 _BATCH_CELLS = 1_000_000  # small enough to stay in the processor's cache
-_THREADS = 4
 _WIDTHS = range(10, 5000)
 
 
 def parse_batch(
-    texts: Sequence[str], separator: str, kinds: list[pa.DataType], missing: Sequence[str] = ()
+    texts: Texts, separator: str, kinds: list[pa.DataType], missing: Sequence[str] = ()
 ) -> pa.RecordBatch:
-    content = "\n".join([*texts, ""]).encode()
+    content = b"\n".join([*texts, b""])
     names = list(map(str, range(len(kinds))))
     table = pyarrow.csv.read_csv(
         pa.BufferReader(content),
@@ -38,7 +38,7 @@ def parse_batch(
 
 
 def read_in_bulk(
-    texts: list[str], separator: str, names: list[str], top: list[list[str]], keys: Reading
+    texts: Texts, separator: str, names: list[str], top: list[list[str]], keys: Reading
 ) -> list[Column] | None:
     """The columns of a large table of plain numbers, or None if any cell needs a closer look.
 
@@ -70,7 +70,7 @@ def read_in_bulk(
 
 
 def _read_as(
-    kind: pa.DataType, numeric: list[int], texts: list[str], separator: str, width: int, missing: list[str]
+    kind: pa.DataType, numeric: list[int], texts: Texts, separator: str, width: int, missing: list[str]
 ) -> list[Column]:
     worded = sorted(set(range(width)).difference(numeric))
     kinds = [pa.string() if j in worded else kind for j in range(width)]
@@ -85,7 +85,7 @@ def _read_as(
         values[:, start : start + step] = numbers.to_numpy().T
         return batch.select(worded).columns
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _THREADS)) as pool:
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
         words = map(pa.concat_arrays, zip(*pool.map(fill, range(0, len(texts), step)), strict=True))
     columns = dict(zip([*numeric, *worded], [*values, *words], strict=True))
     return [columns[j] for j in range(width)]

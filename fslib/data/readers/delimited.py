@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from io import BytesIO, TextIOWrapper
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,36 +10,41 @@ import pyarrow as pa
 
 from fslib.data import limits
 from fslib.data.readers import layout
-from fslib.data.readers.bulk import parse_batch, read_in_bulk
+from fslib.data.readers.bulk import Texts, parse_batch, read_in_bulk
 from fslib.data.spec import Reading
 from fslib.data.table import Column, Contents, Table, as_text
 from fslib.errors import InputError
 
 _SEPARATORS = "\t;,| "
 _ROWS_SEEN = 25
-_BLANK = re.compile(r'[\s,;|"]*$')
+_BLANK = re.compile('(?:[\\s,;|"]|\xa0|\u3000)*+$'.encode())
+_COMMENT = re.compile(b'"?#')
 
 
 class Line(NamedTuple):
     number: int
-    text: str
+    raw: bytes | memoryview  # UTF-8. Most lines of a large file reach Arrow without a copy as text.
+
+    @property
+    def text(self) -> str:
+        return str(self.raw, "utf-8")
 
 
 def read_lines(content: bytes, source: str, keys: Reading) -> list[Line]:
     """The lines that hold anything."""
-    encoding = "utf-8-sig" if keys.encoding == "utf-8" else keys.encoding
-    lines = []
-    try:
-        for number, text in enumerate(TextIOWrapper(BytesIO(content), encoding), 1):
-            if number > limits.MAX_SIDE:
-                limits.check_shape(source, number, 1)
-            if number > keys.skip and not _BLANK.match(text):
-                lines.append(Line(number, text.rstrip("\n")))
-    except UnicodeError:
-        raise InputError(
-            f"{source}: not {keys.encoding} text. Save it as UTF-8, or give its `encoding`, such as cp1252 or "
-            "utf-16. If it is not text, give its `format`."
-        ) from None
+    content = _as_utf8(content, source, keys.encoding)
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    view, lines = memoryview(content), []
+    number = start = 0
+    while start < len(content):
+        if (number := number + 1) > limits.MAX_SIDE:
+            limits.check_shape(source, number, 1)
+        if (end := content.find(b"\n", start)) < 0:
+            end = len(content)
+        if number > keys.skip and not _BLANK.match(content, start, end):
+            lines.append(Line(number, view[start:end]))
+        start = end + 1
     if not lines:
         raise InputError(f"{source}: the file is empty. Export or download it again.")
     if "\0" in lines[0].text:
@@ -50,6 +54,18 @@ def read_lines(content: bytes, source: str, keys: Reading) -> list[Line]:
     return lines
 
 
+def _as_utf8(content: bytes, source: str, encoding: str) -> bytes:
+    if encoding == "utf-8" and content.isascii():
+        return content
+    try:
+        return content.decode("utf-8-sig" if encoding == "utf-8" else encoding).encode()
+    except UnicodeError:
+        raise InputError(
+            f"{source}: not {encoding} text. Save it as UTF-8, or give its `encoding`, such as cp1252 or "
+            "utf-16. If it is not text, give its `format`."
+        ) from None
+
+
 def read(content: bytes, source: str, keys: Reading) -> Contents:
     lines = read_lines(content, source, keys)
     start = next((position for position, line in enumerate(lines) if not _is_comment(line)), 0)
@@ -57,7 +73,7 @@ def read(content: bytes, source: str, keys: Reading) -> Contents:
     separator = keys.separator or _find_separator(lines[:_ROWS_SEEN], source)
     if comment and keys.header is True:
         attached = re.match(r"#\w", comment.text)  # as in #SampleID
-        comment = Line(comment.number, comment.text.lstrip("# "))
+        comment = Line(comment.number, comment.text.lstrip("# ").encode())
         rows = [cells for _, cells in split([comment, lines[0]], separator, source)]
         if len(rows) == 2 and (
             layout.is_header(*rows) or (attached and separator != " " and len(rows[0]) == len(rows[1]))
@@ -73,7 +89,7 @@ def read(content: bytes, source: str, keys: Reading) -> Contents:
 def parse(lines: Sequence[Line], separator: str, source: str, keys: Reading) -> Table:
     """A table from its lines, the header first."""
     header = keys.header
-    lines = [lines[0], *(line for line in lines[1:] if separator in line.text or not _is_comment(line))]
+    lines = [lines[0], *(line for line in lines[1:] if not _is_comment(line) or separator in line.text)]
     limits.check_shape(source, len(lines), 1 if separator == " " else lines[0].text.count(separator) + 1)
     top = list(islice(split(lines, separator, source), _ROWS_SEEN))
     (number, cells), width = top[0], layout.usual_width([row for _, row in top])
@@ -118,9 +134,9 @@ def _row_starts(lines: Sequence[Line], separator: str, source: str, width: int) 
     """The first line of each row, where quoted cells span lines. Such a cell must not swallow whole rows."""
     starts = [number for number, _ in split(lines, separator, source)]
     known = set(starts)
-    for number, text in lines:
-        if number not in known and '"' not in text and text.count(separator) >= width - 1:
-            opened = max(start for start in starts if start < number)
+    for line in lines:
+        if line.number not in known and '"' not in line.text and line.text.count(separator) >= width - 1:
+            opened = max(start for start in starts if start < line.number)
             raise InputError(
                 f"{source}, line {opened}: a quotation mark opens and runs over later rows. Close it."
             )
@@ -128,13 +144,13 @@ def _row_starts(lines: Sequence[Line], separator: str, source: str, width: int) 
 
 
 def _is_comment(line: Line) -> bool:
-    return line.text.startswith(("#", '"#'))
+    return bool(_COMMENT.match(line.raw))
 
 
 def _find_separator(lines: Sequence[Line], source: str) -> str:
     """The first separator that divides most rows alike."""
     limits.check_shape(source, 1, max(line.text.count(mark) for line in lines for mark in "\t;,|"))
-    lines = [Line(line.number, line.text[:100_000]) for line in lines]
+    lines = [Line(line.number, line.text[:100_000].encode()) for line in lines]
     shares = {}
     for separator in _SEPARATORS:
         rows = [next(split([line], separator, source))[1] for line in lines]
@@ -149,19 +165,18 @@ def _find_separator(lines: Sequence[Line], source: str) -> str:
     return next(separator for separator, share in shares.items() if share >= 0.75 * best)
 
 
-def _plain_texts(lines: Sequence[Line], separator: str, source: str) -> list[str]:
+def _plain_texts(lines: Sequence[Line], separator: str, source: str) -> Texts:
     """Arrow knows neither runs of spaces nor padding before a quotation mark."""
     if separator != " " and not any(
         f'{separator} "' in line.text or line.text.startswith(' "') for line in lines[:_ROWS_SEEN]
     ):
-        return [line.text for line in lines]
+        return [line.raw for line in lines]
     rows = (cells for _, cells in split(lines, separator, source))
-    return ['"' + f'"{separator}"'.join(cell.replace('"', '""') for cell in row) + '"' for row in rows]
+    quoted = (('"' + cell.replace('"', '""') + '"' for cell in row) for row in rows)
+    return [separator.join(row).encode() for row in quoted]
 
 
-def _columns(
-    texts: list[str], lines: Sequence[Line], separator: str, source: str, width: int
-) -> list[Column]:
+def _columns(texts: Texts, lines: Sequence[Line], separator: str, source: str, width: int) -> list[Column]:
     try:
         return parse_batch(texts, separator, [pa.string()] * width).columns
     except pa.ArrowInvalid as error:

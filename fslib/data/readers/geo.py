@@ -1,5 +1,6 @@
 """GEO series matrices."""
 
+import re
 from collections import defaultdict
 
 from fslib.data.readers.delimited import Line, parse, read_lines, split
@@ -7,10 +8,12 @@ from fslib.data.spec import Reading
 from fslib.data.table import Contents, from_fields
 from fslib.errors import InputError
 
+_TABLE_MARK = re.compile(b'"*!series_matrix_table_')
+
 
 def read(content: bytes, source: str, keys: Reading) -> Contents:
     lines = read_lines(content, source, keys)
-    marks = [j for j, line in enumerate(lines) if line.text.lstrip('"').startswith("!series_matrix_table_")]
+    marks = [j for j, line in enumerate(lines) if _TABLE_MARK.match(line.raw)]
     if len(marks) != 2:
         raise InputError(
             f"{source}: the series matrix is cut short: its table does not end. Download it again."

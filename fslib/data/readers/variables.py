@@ -102,15 +102,25 @@ def _arrange(variables: dict[str, Any], source: str, keys: Reading) -> Contents:
         raise InputError(f"{source}: the matrix is square. Set `samples_in` to rows or columns.")
     axis = fitting[0] if fitting else 0
     names = [_dimension_names(matrix, side, "S" if side == axis else "V") for side in (0, 1)]
+    if keys.samples and not hasattr(matrix, "coords"):
+        # Made-up names could match the sheet's by chance, so the file's own replace them.
+        for cells in (_cells(vector) for vector in vectors.values() if vector.dtype.kind in "OU"):
+            for side in (axis, 1 - axis):
+                if len(set(cells)) == len(cells) == matrix.shape[side]:
+                    names[side] = cells
+                    break
     if given_names is not None:
         names[1 - axis] = _cells(given_names)
         if given_names.size != matrix.shape[1 - axis]:
             raise InputError(f"{source}: `feature_names` must have one name for each feature.")
-    values = np.asarray(matrix)
-    columns = list(values.T.astype(float)) if values.dtype.kind in "biuf" else list(map(texts, values.T))
-    table = Table(source, ["", *names[1]], [texts(names[0]), *columns], range(1, len(values) + 1), "row")
+    values = np.ma.asarray(getattr(matrix, "values", matrix)).T  # R's integer NA comes as a mask
+    numeric = values.dtype.kind in "biuf"
+    columns = (
+        list(np.ma.filled(values.astype(float), np.nan)) if numeric else list(map(texts, values.tolist()))
+    )
+    table = Table(source, ["", *names[1]], [texts(names[0]), *columns], range(1, len(names[0]) + 1), "row")
     fields = {name: _cells(vector) for name, vector in vectors.items() if vector.size == matrix.shape[axis]}
-    if not fields:
+    if not fields or keys.samples:  # a separate sheet shows by its IDs which way the matrix lies
         return Contents(table)
     sides: tuple[Literal["rows", "columns"], ...] = ("rows", "columns")
     label = next(iter(fields)) if len(fields) == 1 else None
