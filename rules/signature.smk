@@ -27,7 +27,8 @@ rule signature:
 rule validate:
     """Apply a frozen signature to its validation cohort."""
     input:
-        PLAN.inputs,
+        # The content of a file is in the key, so its time does not matter.
+        ancient(PLAN.inputs),
     output:
         signature_files.VALIDATED,
     log:

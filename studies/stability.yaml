@@ -1,7 +1,7 @@
 # How accurate and how stable `stable` is beside its rivals, at 20 features over 30 splits.
-# It was designed on the first three data sets only. See docs/methods/stable.md.
+# It was designed on these three data sets. See docs/methods/stable.md.
 datasets: [colon, dlbcl, prostate]
-methods: [stable, f_test, moderated_t, elastic_net, fjmim, svm_rfe, rbf_rce]
+methods: [stable, f_test, elastic_net, fjmim, svm_rfe, rbf_rce]
 classifiers: [logistic]
 sizes: [20]
 splits: {scheme: holdout, repeats: 30}

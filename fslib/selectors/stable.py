@@ -1,5 +1,7 @@
 """Stable selection: heavily shrunk ridge weights, in the unit that the features share."""
 
+from itertools import combinations
+
 import numpy as np
 
 from fslib.arrays import Floats, Ints
@@ -18,7 +20,8 @@ class Stable(Ranker):
     The weights are ``(Z'Z + λI)⁻¹ Z'T``, where `Z` holds the centred features, `T` the class indicators,
     and every class counts equally. Features that share a unit, as log expression values do, keep their
     spread, so a large fold change counts for more than a small variance. Others are standardised.
-    With more than two classes, each pick adds most to the summed distances between the classes' weights.
+    With more than two classes, each pick adds most to the summed distances between the classes' weights,
+    after any pair of classes with a clear marker has been given one.
 
     For n samples, p features and c classes, time is O(n p min(n, p)), plus O(k p c²) when c > 2.
     Memory is two copies of the data.
@@ -60,7 +63,7 @@ class Stable(Ranker):
         weights /= np.abs(weights).max() or 1.0
         if data.n_classes == 2:
             return Picks.highest(np.abs(weights[0] - weights[1]), data.k)
-        return _separate_all_pairs(weights, data.k)
+        return _separate_all_pairs(weights, targets.T @ Z, data)
 
 
 def _emphasis(spread: Floats, measured: Floats) -> Floats:
@@ -87,23 +90,44 @@ def _ridge(Z: Floats, targets: Floats, shrinkage: float) -> Floats:
     return np.linalg.solve(gram, targets).T @ Z if n <= p else np.linalg.solve(gram, Z.T @ targets).T
 
 
-def _separate_all_pairs(weights: Floats, k: int) -> Picks:
+def _separate_all_pairs(weights: Floats, means: Floats, data: Training) -> Picks:
     """Greedily raise the sum, over pairs of classes, of the distance between their chosen weights.
 
-    A pair that is already far apart gains little, so one easy class cannot take every place.
+    A pair that is already far apart gains little, so one easy class cannot take every place. Ridge spreads
+    weight thinly over a class's many markers, so a pair whose clear marker has no match yet is served first.
     """
     n_classes, n_features = weights.shape
+    markers, owed = _clear_markers(means, data)
     squared = np.zeros((n_classes, n_classes))
-    columns: Ints = np.empty(k, dtype=np.intp)
-    totals = np.zeros(k + 1)
-    for place in range(k):
+    columns: Ints = np.empty(data.k, dtype=np.intp)
+    totals = np.zeros(data.k + 1)
+    for place in range(data.k):
         total = np.zeros(n_features)
         for first in range(1, n_classes):
-            total += np.sqrt(squared[first, :first, None] + (weights[:first] - weights[first]) ** 2).sum(
-                axis=0
-            )
+            gaps = weights[:first] - weights[first]
+            total += np.sqrt(squared[first, :first, None] + gaps**2).sum(axis=0)
         total[columns[:place]] = -np.inf
-        columns[place] = best = best_first(total, 1)[0]
-        totals[place + 1] = total[best]
+        best = markers.flat[owed.argmax()] if place and owed.any() else best_first(total, 1)[0]
+        columns[place], totals[place + 1] = best, total[best]
         squared += np.subtract.outer(weights[:, best], weights[:, best]) ** 2
+        owed[_squared_t(data, best) >= owed / 2] = 0
     return Picks(columns, np.diff(totals))
+
+
+def _clear_markers(means: Floats, data: Training) -> tuple[Ints, Floats]:
+    """Each pair's feature of largest difference, and its t² if that is twice the most that noise gives."""
+    markers = np.zeros((data.n_classes, data.n_classes), dtype=np.intp)
+    strength = np.zeros(markers.shape)
+    for pair in combinations(range(data.n_classes), 2):
+        markers[pair] = best_first(np.abs(means[pair[0]] - means[pair[1]]), 1)[0]
+        strength[pair] = _squared_t(data, markers[pair])[pair]
+    return markers, np.where(strength > 4 * np.log(means.shape[1]), strength, 0)
+
+
+def _squared_t(data: Training, column: int) -> Floats:
+    """One feature's pooled t² between every two classes."""
+    values = (data.X[:, column] - data.low[column]) / (data.high[column] - data.low[column])
+    counts = np.bincount(data.y)
+    means = np.bincount(data.y, values) / counts
+    within = ((values - means[data.y]) ** 2).sum() / max(len(values) - data.n_classes, 1)
+    return np.subtract.outer(means, means) ** 2 / (max(within, 1e-12) * np.add.outer(1 / counts, 1 / counts))

@@ -67,13 +67,14 @@ def test_many_classes_follow_the_greedy_formula():
     assert Stable(k=8).fit(X, y).selected_.tolist() == chosen
 
 
-def test_an_easy_class_does_not_take_every_place():
+@pytest.mark.parametrize(("n_easy", "easy", "hard"), [(10, 5, 1.5), (50, 5, 1.5), (200, 3, 2)])
+def test_neither_an_easy_class_nor_a_hard_one_takes_every_place(n_easy, easy, hard):
     X, y = np.random.default_rng(3).normal(size=(90, 1000)), np.arange(90) % 3
-    X[y == 0, :50] += 5
-    X[y == 1, 50:60] += 1.5
+    X[y == 0, :n_easy] += easy
+    X[y == 1, n_easy : n_easy + 10] += hard
     selected = Stable(k=10).fit(X, y).selected_
-    assert selected.max() < 60
-    assert 2 <= np.count_nonzero(selected >= 50) <= 8
+    assert selected.max() < n_easy + 10
+    assert sorted(selected[:2] < n_easy) == [False, True]
 
 
 @pytest.mark.parametrize("n_features", [30, 500])

@@ -1,15 +1,10 @@
 """The jobs behind the signatures."""
 
-from pathlib import Path
-
-from fslib.data.sources import RemoteFile, resolve
 from fslib.data.spec import DatasetSpec
-from fslib.errors import InputError
 from fslib.study import paths, signature_files
 from fslib.study.config.study import Study
-from fslib.study.keys import content_hash
 from fslib.study.plan import Job, Plan
-from fslib.study.planning.datasets import DatasetJobs
+from fslib.study.planning.datasets import DatasetJobs, plan_files
 from fslib.study.planning.selectors import describe_selector
 
 
@@ -48,18 +43,11 @@ def _plan_search(plan: Plan, study: Study, name: str, data: DatasetJobs) -> Job:
 
 
 def _plan_validation(plan: Plan, name: str, spec: DatasetSpec, trained: list[str]) -> Job:
-    keys, sources = resolve(spec)
-    inputs, contents = list(trained), {}
-    for _, source in sorted(sources.items()):
-        if isinstance(source, RemoteFile):
-            inputs.append(plan.add("download", [paths.DOWNLOAD], source.model_dump(mode="json")).output)
-        elif source.is_file():
-            inputs.append(str(source))
-            contents[str(source)] = content_hash(source)
-        else:
-            raise InputError(
-                f"config: datasets.{name}.validation: no file {str(source)!r} "
-                f"(relative paths start at {Path.cwd()})"
-            )
-    settings = {"dataset": name, "keys": keys, "files": sorted(sources)}
-    return plan.add("validate", [signature_files.VALIDATED], settings, inputs, contents=contents)
+    settings, inputs, contents = plan_files(plan, spec, f"datasets.{name}.validation")
+    return plan.add(
+        "validate",
+        [signature_files.VALIDATED],
+        settings | {"dataset": name},
+        trained + inputs,
+        contents=contents,
+    )
