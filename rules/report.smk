@@ -1,5 +1,5 @@
 rule report:
-    """Write the report, and its figures as PDF. Snakemake empties their folder first, so none is stale."""
+    """Write the report, and its figures as PDF."""
     input:
         PLAN.summaries["report"].inputs,
     output:
@@ -11,6 +11,7 @@ rule report:
             category="Figures",
             subcategory="{subject}",
         ),
+        report(PLAN.summaries["report"].outputs[2], caption="captions/captions.rst", category="Report"),
     log:
         "results/logs/report.log",
     localrule: True

@@ -13,7 +13,9 @@ from fslib.study.plan import Plan
 from fslib.study.planning.comparison import declared
 from fslib.study.planning.datasets import DatasetJobs
 
-FIGURES = "results/figures"
+# Snakemake empties a folder that is an output. So figures are drawn here, and copied to where the captions are.
+DRAWN = "results/work/_figures"
+CAPTIONS = "results/figures/captions.txt"
 WORKBOOK = "results/tables.xlsx"
 
 
@@ -37,7 +39,7 @@ def plan_report(plan: Plan, study: Study, datasets: dict[str, DatasetJobs]) -> N
     }
     templates = sorted((paths.PACKAGE / "report" / "templates").iterdir())
     assets = short_hash([*map(content_hash, templates), version("matplotlib"), version("seaborn")])
-    plan.add_summary("report", [paths.REPORT, FIGURES], both | page, after, assets)
+    plan.add_summary("report", [paths.REPORT, DRAWN, CAPTIONS], both | page, after, assets)
     sought = signatures if study.signature.enabled else {}
     plan.add_summary("workbook", [WORKBOOK], both | {"signatures": sought}, after)
 
