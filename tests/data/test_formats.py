@@ -204,3 +204,21 @@ def test_r_integer_gaps_are_missing():
     counts = np.ma.masked_equal(np.arange(12, dtype=np.int32).reshape(4, 3), 4)
     rdata.write_rda("m.rda", {"X": counts, "Y": np.array([0, 1, 0, 1])})
     np.testing.assert_array_equal(read("m.rda").X, counts.astype(float).filled(np.nan))
+
+
+def test_a_named_r_vector_in_another_order_is_refused():
+    def save(order):
+        written = rdata.conversion.convert_python_to_r_data(
+            {"X": X.to_numpy(), "Y": np.array(["a", "b"] * 3), "names": np.array(order)}, file_type="rda"
+        )
+        # rdata writes no named vectors, so the last variable becomes the attribute of the one before it.
+        labels = written.object.value[1]
+        vector, names = labels.value
+        labels.value = (vector, names.value[1])
+        vector.attributes, vector.info.attributes = names, True
+        rdata.unparser.unparse_file("m.rda", written, file_type="rda")
+
+    save([f"S{number}" for number in range(1, 7)])
+    assert read("m.rda").y["S1"] == "a"
+    save([f"S{number}" for number in range(6, 0, -1)])
+    assert "y[colnames(x)]" in refusal("m.rda")

@@ -44,7 +44,29 @@ def read_r(content: bytes, source: str, keys: Reading) -> Contents:
         warnings.simplefilter("ignore")  # about R classes that have no Python form; they are passed over
         parsed = rdata.parser.parse_data(content, extension=".rda" if content.startswith(b"RD") else ".rds")
         loaded = rdata.conversion.convert(parsed)
-    return _arrange(dict(_flattened(loaded if isinstance(loaded, Mapping) else {"x": loaded})), source, keys)
+        orders = list(_vector_names(parsed.object))
+    contents = _arrange(
+        dict(_flattened(loaded if isinstance(loaded, Mapping) else {"x": loaded})), source, keys
+    )
+    samples = contents.sheet.text(0) if contents.sheet else []
+    if any(names != samples and set(names) & set(samples) for names in orders):
+        raise InputError(
+            f"{source}: a named vector does not list the matrix's samples in their order. Reorder it, as with "
+            "y[colnames(x)], or give a sample sheet."
+        )
+    return contents
+
+
+def _vector_names(node: Any) -> Iterator[list[str]]:
+    """The names of each named vector, which rdata drops from factors and text."""
+    import rdata
+
+    if node.info.type.name in ("STR", "INT", "REAL", "LGL"):
+        if node.attributes and "names" in (attributes := rdata.conversion.convert(node.attributes)):
+            yield _cells(attributes["names"])
+    elif node.info.type.name in ("LIST", "VEC"):
+        for member in node.value:
+            yield from _vector_names(member)
 
 
 def _unpacked_sizes(content: bytes) -> Iterator[int]:
