@@ -17,6 +17,21 @@ from fslib.study.gathering import selection_rows
 from fslib.study.planning.study import plan_study
 from fslib.study.selection import run_selections
 
+COSTLY = (
+    "qpfs",
+    "jmi3",
+    "cmim3",
+    "rbf_rce",
+    "rf",
+    "svm_rce",
+    "isvm_rce",
+    "ga",
+    "fjmim",
+    "pso",
+    "pso_ds",
+    "ids",
+    "ids_ds",
+)
 every_method = pytest.mark.parametrize("method", list(fslib.METHODS))
 
 
@@ -56,14 +71,14 @@ def accuracy(settings, cohort, splits):
 
 @every_method
 def test_pure_noise_scores_at_chance(method):
-    """Three folds test all 90 samples of 20 data sets, which puts the standard error near 0.013."""
+    """Under the default ten splits. To keep the suite quick, the costly methods get three folds instead."""
     settings, y = stage_settings(method), np.arange(90) % 2
+    scheme = {"scheme": "kfold", "folds": 3} if method in COSTLY else {"repeats": 10}
     scores = []
     for seed in range(20):
         cohort = cohort_of(np.random.default_rng(seed).normal(size=(90, 1000)), y)
-        scores.append(
-            accuracy(settings, cohort, stored(make_splits(y, scheme="kfold", folds=3, seed=seed), y))
-        )
+        scores.append(accuracy(settings, cohort, stored(make_splits(y, seed=seed, **scheme), y)))
+    print(f"{method}: {np.mean(scores):.3f}")
     assert np.mean(scores) == pytest.approx(0.5, abs=0.03)
 
 
