@@ -111,7 +111,7 @@ class RankingPlugin(Ranker, SubsetPlugin):
             raise self._fault(f"selected {len(columns)} features when asked for {data.k}.")
         if hasattr(result, "selected_") and np.asarray(result.selected_).dtype != bool:
             return Picks(columns)
-        if np.shape(getattr(result, "scores_", None)) == data.X.shape[1:]:
+        if np.shape(getattr(result, "scores_", [])) == data.X.shape[1:]:
             return Picks(columns[best_first(self._checked_scores(result.scores_, data)[columns])])
         return Picks(self._order_by_refitting(data, columns))
 

@@ -21,6 +21,8 @@ def measure_stability(
     sizes = resolve_sizes(settings["sizes"], cohort.X.shape[1])
     for perturbation, grouped in groupby(selections, lambda run: run.perturbation):
         runs = list(grouped)
+        if perturbation == "all_rows" and len(runs) == 1:
+            continue  # nothing was repeated
         ranked = runs[0].ranked
         for k in sizes if ranked else [None]:
             subsets = [run.columns[:k] for run in runs]

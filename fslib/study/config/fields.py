@@ -39,9 +39,8 @@ def by_name(given: Any) -> Any:
     """Accept `a`, `[a, b]` and `[a, {b: {...}}]` for a mapping of names to their parameters."""
     given = as_list(given)
     if isinstance(given, list):
-        pairs: list[tuple[str, Any]] = [
-            pair for item in given for pair in (item.items() if isinstance(item, dict) else [(str(item), {})])
-        ]
+        entries = [item if isinstance(item, dict) else {str(item): None} for item in given]
+        pairs = [pair for entry in entries for pair in entry.items()]
         if len(dict(pairs)) < len(pairs):
             raise ValueError("a name is listed twice")
         given = dict(pairs)
