@@ -87,7 +87,8 @@ def _ridge(Z: Floats, targets: Floats, shrinkage: float) -> Floats:
     n, p = Z.shape
     gram = Z @ Z.T if n <= p else Z.T @ Z
     gram[np.diag_indices_from(gram)] += shrinkage * np.trace(gram) / min(n - 1, p)
-    return np.linalg.solve(gram, targets).T @ Z if n <= p else np.linalg.solve(gram, Z.T @ targets).T
+    solved = np.asarray(np.linalg.solve(gram, targets if n <= p else Z.T @ targets), dtype=float).T
+    return solved @ Z if n <= p else solved
 
 
 def _separate_all_pairs(weights: Floats, means: Floats, data: Training) -> Picks:
@@ -110,7 +111,7 @@ def _separate_all_pairs(weights: Floats, means: Floats, data: Training) -> Picks
         best = markers.flat[owed.argmax()] if place and owed.any() else best_first(total, 1)[0]
         columns[place], totals[place + 1] = best, total[best]
         squared += np.subtract.outer(weights[:, best], weights[:, best]) ** 2
-        owed[_squared_t(data, best) >= owed / 2] = 0
+        owed[_squared_t(data, int(best)) >= owed / 2] = 0
     return Picks(columns, np.diff(totals))
 
 

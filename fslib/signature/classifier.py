@@ -49,7 +49,7 @@ def fit_classifier(
     n_classes = int(y.max()) + 1
     equal_priors = {"nb": {"priors": [1 / n_classes] * n_classes}, "knn": {}}
     parameters = equal_priors.get(name, {"class_weight": "balanced"}) | dict(parameters)
-    scale = parameters.pop("scale", "zscore")
+    scale: Any = parameters.pop("scale", "zscore")
     if scale not in _SCALES:
         raise InputError(f"{name}: {unknown_name('scale', scale, _SCALES)}")
 

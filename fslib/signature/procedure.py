@@ -120,7 +120,7 @@ def smallest_within_one_error(
     best = means.argmax()
     variance = np.average((by_fold[best] - means[best]) ** 2, weights=fold_weights)
     close = np.flatnonzero(means >= means[best] - np.sqrt(variance / (len(fold_weights) - 1)) - TOLERANCE)
-    return choices[min(close, key=lambda index: (sizes[choices[index]], -round(means[index], 12)))]
+    return choices[min(close, key=lambda index: (sizes[choices[index]], -round(float(means[index]), 12)))]
 
 
 def nested_rounds(procedure: Procedure, cohort: Cohort, seed: int) -> list[Nested]:

@@ -11,7 +11,7 @@ LEVEL = 0.05
 class Verdict(NamedTuple):
     reliable: bool
     reason: str
-    p_value: float | None = None
+    p_value: float = float("nan")
     permuted: tuple[float, ...] = ()  # the score of each permutation that was run
 
     @property
