@@ -50,7 +50,7 @@ def speed_tables(cases: Sequence[Case], results: Sequence[Comparison]) -> str:
     classes = " / ".join(map(str, sorted({row.classes for row in results})))
     blocks.append(
         f"Each cell is the other side's CPU time divided by ours, with {classes} classes. "
-        "A dash: left out, because the other side needs over a minute."
+        "A dash: left out, because the other side is estimated to need over a minute."
     )
     return "\n\n".join(blocks)
 

@@ -4,6 +4,7 @@ The package is loaded from beside this file. So a job runs the very code that it
 from, also in a conda environment, which holds only the dependencies.
 """
 
+import gc
 import os
 import runpy
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 
 
 def _launch() -> None:
+    gc.set_threshold(100_000)  # collecting during imports finds nothing, and takes a quarter of their time
     # Threaded BLAS may add in another order, and the number of threads must change no result.
     for variable in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMBA_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{variable}_THREADS"] = "1"
@@ -52,6 +54,7 @@ def _launch() -> None:
         print(traceback.format_exc(), flush=True)  # to the log alone
         sys.exit(f"error in {subject}: {type(error).__name__}: {error}")
     print(f"{subject}: done")
+    gc.freeze()  # nor is there a need to collect on the way out
 
 
 def _edited_since_planning(inputs: list[str]) -> list[str]:

@@ -1,11 +1,12 @@
 """The select stage: one method on each split, with true and permuted labels, and on each noisy copy."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numba.core.event import install_timer
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.data.cohort import Cohort
@@ -58,7 +59,8 @@ def run_selections(
 def _timed_fit(selector: Selector, X: Floats, y: Ints, nominal: Mask) -> float:
     """Fit, and return the seconds it took, less any spent compiling kernels or loading them."""
     compiling: list[float] = []
-    with install_timer("numba:compiler_lock", compiling.append):
+    events = sys.modules.get("numba.core.event")  # loaded only if the selector has kernels
+    with events.install_timer("numba:compiler_lock", compiling.append) if events else nullcontext():
         start = perf_counter()
         selector.fit(X, y, nominal=nominal)
         seconds = perf_counter() - start
