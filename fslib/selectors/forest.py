@@ -7,7 +7,7 @@ from fslib.parallel import thread_map
 from fslib.selectors.base import Picks, Ranker, Training, generator
 from fslib.selectors.parameters import Count, Jobs, Seed
 from fslib.selectors.permutation_importance import TreeCount, permutation_importance
-from fslib.selectors.standard_scores import standard_scores
+from fslib.selectors.standard_scores import median_centred
 
 
 class RF(Ranker):
@@ -37,7 +37,7 @@ class RF(Ranker):
         self.n_jobs = n_jobs
 
     def _select(self, data: Training) -> Picks:
-        values, rng = standard_scores(data, np.float32, self.n_jobs), generator(self.random_state)
+        values, rng = median_centred(data, np.float32, self.n_jobs), generator(self.random_state)
         ranks = rank_rows(values, self.n_jobs)
         importance = permutation_importance(values, data.y, self.n_trees, rng, self.n_jobs, ranks=ranks)
         return Picks.highest(importance, data.k)

@@ -1,27 +1,52 @@
-"""Standardised features, laid out as the forests and the SVMs read them."""
+"""Features without their units, laid out as the forests and the SVMs read them."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from fslib.arrays import Floats
 from fslib.parallel import thread_map
 from fslib.selectors.base import Training
+from fslib.units import unit_factors
 
 _BLOCK = 1 << 16  # values worked on at a time, so that they stay in the cache
 
 
 def standard_scores(data: Training, dtype: DTypeLike, n_jobs: int | None) -> np.ndarray:
     """Features by samples, each feature with mean 0 and standard deviation 1 (divisor n − 1)."""
-    n, p = data.X.shape
-    scores = np.empty((p, n), dtype)
-    # Scaling by a power of two is exact, and keeps the squares in range whatever the units.
-    scale = np.ldexp(1.0, -np.frexp(np.maximum(-data.low, data.high))[1].clip(-1000, 1000))
 
-    def standardise(part: slice) -> None:
-        block = np.multiply(data.X[:, part], scale[part], order="C")
+    def standardise(block: Floats) -> None:
         block -= block.mean(axis=0)
-        block *= np.sqrt((n - 1) / np.einsum("ij,ij->j", block, block))
-        scores[part] = block.T
+        block *= np.sqrt((len(block) - 1) / np.einsum("ij,ij->j", block, block))
+
+    return _by_feature(data, standardise, dtype, n_jobs)
+
+
+def median_centred(data: Training, dtype: DTypeLike, n_jobs: int | None) -> np.ndarray:
+    """Features by samples, each less its median over five evenly spaced samples.
+
+    An outlier would drag the mean so far that single precision merged all other values.
+    """
+    few = np.linspace(0, len(data.X) - 1, 5).round().astype(np.intp)
+
+    def centre(block: Floats) -> None:
+        block -= np.sort(block[few], axis=0)[2]
+
+    return _by_feature(data, centre, dtype, n_jobs)
+
+
+def _by_feature(
+    data: Training, adjust: Callable[[Floats], None], dtype: DTypeLike, n_jobs: int | None
+) -> np.ndarray:
+    n, p = data.X.shape
+    rows, factors = np.empty((p, n), dtype), unit_factors(data.low, data.high)
+
+    def write(part: slice) -> None:
+        block = np.multiply(data.X[:, part], factors[part], order="C")
+        adjust(block)
+        rows[part] = block.T
 
     size = max(_BLOCK // n, 32)
-    thread_map(standardise, [slice(start, start + size) for start in range(0, p, size)], n_jobs)
-    return scores
+    thread_map(write, [slice(start, start + size) for start in range(0, p, size)], n_jobs)
+    return rows

@@ -13,6 +13,7 @@ from fslib.parallel import thread_map
 
 Cost = Annotated[float, Field(ge=1e-4, le=1e4)]
 TOLERANCE = 1e-6
+_NO_WEIGHT = 1e-5  # below this, weights are the solver's rounding
 _BLOCK = 1 << 17  # values gathered at a time, so that they stay in the cache
 
 
@@ -44,6 +45,9 @@ class ShrinkingSVM:
         if not converged:
             warnings.warn("An SVM did not converge. Lower C.", ConvergenceWarning, stacklevel=2)
         weights = self.weights.take(active, axis=1)
+        if np.abs(weights).max() < _NO_WEIGHT:
+            # The optimum is w = 0, as when a small class lies within a large one. Compare class means instead.
+            weights = self.signs @ self.scores[active].T
         sizes = np.sqrt(np.einsum("cj,cj->j", weights, weights))
         return sizes / (sizes.max() or 1.0)
 

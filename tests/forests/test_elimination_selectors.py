@@ -102,3 +102,19 @@ def test_rbf_rce_accuracy_on_microarrays(real_data, name, floor):
     model = make_pipeline(selector, StandardScaler(), LogisticRegression(C=0.1))
     splits = StratifiedShuffleSplit(10, test_size=1 / 3, random_state=0)
     assert cross_val_score(model, data.X.to_numpy(), data.y, cv=splits, error_score="raise").mean() >= floor
+
+
+@pytest.mark.parametrize("method", ["svm_rfe", "isvm_rce"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_marker_leads_when_the_best_svm_has_no_weights(method, seed):
+    X, y = np.random.default_rng(seed).normal(size=(400, 10)), np.arange(400) < 40
+    X[:, 3] += 0.8 * y
+    assert select(method, X, y, k=1) == [3]
+
+
+@pytest.mark.parametrize(("outlier", "offset"), [(1e10, 0), (-1e20, 0), (0, 1e10)])
+@pytest.mark.parametrize("row", [0, 1, 30])
+def test_rf_keeps_a_marker_with_an_outlier_or_an_offset(outlier, offset, row):
+    X, y, (marker,) = planted(60, 50, n_planted=1, gap=4)
+    X[row, marker] += outlier
+    assert select("rf", X + offset, y, k=1) == [marker]
