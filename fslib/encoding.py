@@ -3,6 +3,17 @@
 import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
+from fslib.errors import InputError
+
+MAX_LEVELS = 256
+
+
+def check_levels(n_levels: int) -> None:
+    if n_levels > MAX_LEVELS:
+        raise InputError(
+            f"A nominal feature has {n_levels} levels, and the limit is {MAX_LEVELS}. "
+            "Merge its rare levels, or leave it out if it names the samples."
+        )
 
 
 def fill_values(X: Floats, nominal: Mask) -> Floats:
@@ -31,6 +42,7 @@ def indicator_layout(X: Floats, nominal: Mask) -> tuple[Ints, Floats]:
     found = []
     for column in np.flatnonzero(nominal):
         levels = np.unique(X[:, column])
+        check_levels(len(levels))
         found.append(levels[1:] if len(levels) == 2 else levels)
         widths[column] = len(found[-1])
     source = np.repeat(np.arange(X.shape[1]), widths)

@@ -9,6 +9,7 @@ from joblib import effective_n_jobs
 from pydantic import Field
 
 from fslib.arrays import Floats
+from fslib.encoding import MAX_LEVELS, check_levels
 from fslib.errors import InputError
 from fslib.kernels.binning import bin_columns, bin_rows
 from fslib.kernels.counting import (
@@ -26,7 +27,6 @@ from fslib.parallel import map_ranges
 from fslib.selectors.base import Training
 from fslib.selectors.ranges import safe_ranges
 
-MAX_LEVELS = 256
 MAX_KEYS = 25_000_000  # partitions x samples held at once, 12 bytes each
 
 Bins = Annotated[int, Field(ge=2, le=MAX_LEVELS)]
@@ -71,6 +71,15 @@ class Binned:
         """A running minimum that starts at `cap`."""
         return Terms(self, measure, capacity, np.full(self.n_features, cap), minimum=True)
 
+    def check_capacity(self, capacity: int) -> None:
+        """Refuse to hold this many terms at once, if they pass the limit."""
+        n_samples = len(self.table.y)
+        if capacity * n_samples > MAX_KEYS:
+            raise InputError(
+                f"k = {self.k} needs {capacity:,} terms for each of {n_samples:,} samples, "
+                f"and the limit is {MAX_KEYS:,} in all. Lower k."
+            )
+
 
 class Terms:
     """Each feature's running sum of a measure over up to `capacity` sets of features.
@@ -82,11 +91,7 @@ class Terms:
         self, binned: Binned, measure: int, capacity: int, start: Floats, minimum: bool = False
     ) -> None:
         table, n_samples = binned.table, len(binned.table.y)
-        if capacity * n_samples > MAX_KEYS:
-            raise InputError(
-                f"k = {binned.k} needs {capacity:,} terms for each of {n_samples:,} samples, "
-                f"and the limit is {MAX_KEYS:,} in all. Lower k."
-            )
+        binned.check_capacity(capacity)
         if measure == NET:
             table = table._replace(relevance=binned.relevance, entropy=binned.entropy)
         self._table, self._n_jobs, self._size = table, binned.n_jobs, 0
@@ -126,10 +131,6 @@ def _codes(data: Training, bins: int) -> tuple[Codes, int]:
     n_levels = 2 if data.nominal.all() else bins
     for feature in np.flatnonzero(data.nominal):
         levels, codes[feature] = np.unique(data.X[:, feature], return_inverse=True)
-        if len(levels) > MAX_LEVELS:
-            raise InputError(
-                f"A nominal feature has {len(levels)} levels, and the limit is {MAX_LEVELS}. "
-                "Merge its rare levels, or leave it out if it names the samples."
-            )
+        check_levels(len(levels))
         n_levels = max(n_levels, len(levels))
     return codes, n_levels

@@ -190,6 +190,7 @@ class JMI3(ThirdOrderRanker):
     """Third-order JMI (Sechidis et al. 2019): sum I(f,s,t;C), in time O(k² p n). JMI makes the second pick."""
 
     def _criterion(self, binned: Binned, chosen: list[int]) -> Iterator[Floats]:
+        binned.check_capacity(binned.k - 2)  # the pairs of the last pick
         yield binned.total(JOINT, chosen)
         yield from accumulate(binned.total(JOINT, *_new_pairs(chosen)) for _ in chosen)
 

@@ -3,6 +3,7 @@ import pytest
 
 from fslib import make_selector
 from fslib.errors import InputError
+from fslib.selectors import binned
 from tests.information import formulas
 
 NAMES = sorted({name for name, _, _ in formulas.CRITERIA})
@@ -61,9 +62,19 @@ def test_the_most_bins_keep_every_value_apart():
     assert fitted.selected_scores_ == pytest.approx([1])
 
 
-def test_too_many_levels_are_refused():
+@pytest.mark.parametrize("name", ["mim", "f_test", "relieff"])
+def test_too_many_levels_are_refused(name):
+    make_selector(name, k=1).fit(np.arange(257.0)[:, None] % 256, np.arange(257) % 2, nominal=[0])
     with pytest.raises(InputError, match="257 levels, and the limit is 256"):
-        make_selector("mim", k=1).fit(np.arange(257.0)[:, None], np.arange(257) % 2, nominal=[0])
+        make_selector(name, k=1).fit(np.arange(257.0)[:, None], np.arange(257) % 2, nominal=[0])
+
+
+def test_jmi3_refuses_for_its_last_pick_before_it_searches(monkeypatch):
+    monkeypatch.setattr(binned, "MAX_KEYS", 60 * 20)
+    X, y = sample(60, 2, p=50)
+    assert len(make_selector("jmi3", k=22).fit(X, y).selected_) == 22
+    with pytest.raises(InputError, match="needs 38 terms"):  # in mid-search, it would stop at 21
+        make_selector("jmi3", k=40).fit(X, y)
 
 
 def test_too_many_pairs_are_refused():
