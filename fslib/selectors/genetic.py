@@ -5,9 +5,9 @@ import numpy as np
 from fslib.arrays import Floats, Mask
 from fslib.selectors.base import Picks, Training, generator
 from fslib.selectors.parameters import Count, Fraction, Jobs, Seed
-from fslib.selectors.population import RANDOM, Population, first_best, first_generation
+from fslib.selectors.population import RANDOM, Population, first_generation
 from fslib.selectors.reduct import Fitness, ReductSelector, Screen, Search
-from fslib.selectors.ties import TOLERANCE, best_first
+from fslib.selectors.ties import TOLERANCE, best, best_first
 
 _ELITE = 2
 _CROSSOVER = 0.8
@@ -49,10 +49,10 @@ class GA(ReductSelector):
         history = []
         for _ in range(self.generations):
             scores = fitness.where_above(subsets, -1.0).clip(min=-1.0)
-            best = subsets[first_best(scores)]
+            fittest = subsets[best(scores)]
             history.append(scores.max())
             subsets = next_generation(subsets, scores, rng)
-        return Search(Picks(np.flatnonzero(best)), history)
+        return Search(Picks(np.flatnonzero(fittest)), history)
 
 
 def next_generation(subsets: Mask, scores: Floats, rng: np.random.Generator) -> Mask:

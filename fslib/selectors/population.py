@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar, NamedTuple, Protocol
 import numpy as np
 from pydantic import Field
 
-from fslib.arrays import Floats, Mask
+from fslib.arrays import Mask
 from fslib.selectors.base import Picks, Training, generator
 from fslib.selectors.parameters import Seed
 from fslib.selectors.reduct import Fitness, ReductSelector, Search
-from fslib.selectors.ties import TOLERANCE
+from fslib.selectors.ties import best
 
 Population = Annotated[int, Field(ge=3)]
 
@@ -59,11 +59,7 @@ class Swarm(ReductSelector):
             scores = fitness.where_above(positions, records)
             beaten = scores > records
             bests[beaten], records[beaten] = positions[beaten], scores[beaten]
-            leader = bests[first_best(records)]
+            leader = bests[best(records)]
             history.append(records.max())
             positions = move(Flock(positions, bests, leader), generation)
         return Search(Picks(np.flatnonzero(leader)), history)
-
-
-def first_best(scores: Floats) -> int:
-    return int(np.argmax(scores >= scores.max() - TOLERANCE))
