@@ -13,6 +13,7 @@ from fslib.errors import InputError
 
 WIDE = 500  # from this many numeric features, a table is taken for an expression matrix
 _LARGEST_LOG = 30
+_WHOLE_MATRIX = 0.95  # with fewer of its features, a sample's total is no longer the one trained on
 _BLOCK_CELLS = 500_000  # small enough to stay in the processor's cache
 _SCALES = {
     "log": "small values, as on a log scale",
@@ -146,17 +147,24 @@ def _usual_transform(scale: Scale, n_features: int, keys: Reading, source: str, 
 
 def fit_to_model(stored: Transform, scale: Scale, n_features: int, keys: Reading, source: str) -> Transform:
     """The transform that puts a new cohort on the scale that a model was trained on."""
-    if stored.name == "none":
-        if (stored.scale == "log") != (scale.kind == "log") and min(n_features, stored.n_features) >= WIDE:
-            raise InputError(
-                f"{source}: holds {scale.describe()}, but the model was trained on {_SCALES[stored.scale]}. Put the "
-                f"cohort on that scale, or state `values: {stored.scale}` if it is."
-            )
-        return stored
-    if keys.values == "log":
+    if stored.name != "none" and keys.values == "log":
         return Transform(n_features=n_features)
-    _refuse_double_log(scale, source, f"If they are {stored.describe()} already, state `values: log`.")
-    if stored.name == "log_cpm" and n_features < stored.n_features / 2:
+    stated_otherwise = keys.values not in (None, stored.scale)
+    looks_otherwise = (
+        stored.name == "none"
+        and (stored.scale == "log") != (scale.kind == "log")
+        and min(n_features, stored.n_features) >= WIDE
+    )
+    if stated_otherwise or looks_otherwise:
+        raise InputError(
+            f"{source}: holds {scale.describe()}, but the model was trained on {_SCALES[stored.scale]}. Put the "
+            f"cohort on that scale, or state `values: {stored.scale}` if it is."
+        )
+    if stored.name == "none":
+        return stored
+    fix = f"If they are {stored.describe()} already, state `values: log`."
+    _refuse_double_log(scale, source, fix, unlogged=stored.scale)
+    if stored.name == "log_cpm" and n_features < _WHOLE_MATRIX * stored.n_features:
         raise InputError(
             f"{source}: has {n_features:,} features, but the model's counts per million were taken over "
             f"{stored.n_features:,}. Give the whole count matrix."
@@ -164,9 +172,9 @@ def fit_to_model(stored: Transform, scale: Scale, n_features: int, keys: Reading
     return stored
 
 
-def _refuse_double_log(scale: Scale, source: str, fix: str) -> None:
+def _refuse_double_log(scale: Scale, source: str, fix: str, unlogged: str = "linear") -> None:
     if scale.kind == "log":
         raise InputError(
             f"{source}: holds {scale.describe()}, so a log would be the second. {fix} If they are not logged, "
-            "state `values: linear`."
+            f"state `values: {unlogged}`."
         )

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 
 from fslib.data.cohort import Cohort
+from fslib.data.notes import some
 from fslib.metrics import score_predictions
 from fslib.resampling import permute_for_splits, permute_labels
 from fslib.signature.description import expression_rows, feature_rows
-from fslib.signature.folds import TooFewSamples, units_per_class
+from fslib.signature.folds import TooFewSamples, distinct_labellings, units_per_class
 from fslib.signature.freezing import freeze
 from fslib.signature.model import Evidence, Model
 from fslib.signature.procedure import Nested, Procedure, TrainingPart, choose, nested_rounds
 from fslib.signature.references import batch_score, halves_overlap, random_set_scores, select_in
-from fslib.signature.verdict import Verdict, judge
+from fslib.signature.verdict import LEVEL, Verdict, judge
 from fslib.stability import nogueira
 from fslib.streams import stream_seed
 
@@ -66,13 +67,17 @@ def _find(cohort: Cohort, procedure: Procedure, seed: int) -> Signature:
         lambda index: _permuted_score(procedure, cohort, stream_seed(seed, "permutation", index)),
         procedure.permutations,
     )
+    splits = [split for outer in rounds for split in outer.splits]
+    tested = np.unique(np.concatenate([cohort.y[split.test] for split in splits]))
+    if untested := np.delete(cohort.classes, tested).tolist():
+        caveat = f"Too few samples or groups to test, so the score leaves out: {some(untested)}."
+        verdict = verdict._replace(reason=f"{verdict.reason} {caveat}")
 
     everyone, final = np.arange(len(cohort.y)), stream_seed(seed, "final")
     choice = choose(procedure, cohort, everyone, final)
     whole = TrainingPart(procedure, cohort, everyone, final)
     columns = whole.subsets(choice.method)[choice.k]
 
-    splits = [split for outer in rounds for split in outer.splits]
     shuffled = replace(
         cohort, y=permute_for_splits(cohort.y, cohort.groups, splits, stream_seed(seed, "floor"))
     )
@@ -103,7 +108,7 @@ def _find(cohort: Cohort, procedure: Procedure, seed: int) -> Signature:
         "k": len(columns),
         "permutations": len(verdict.permuted),
         "auc": float(np.mean([_auc(cohort, outer) for outer in rounds])),
-        "chance": 1 / len(np.unique(np.concatenate([cohort.y[split.test] for split in splits]))),
+        "chance": 1 / len(tested),
         "stability": nogueira(selections, cohort.X.shape[1]),
         "permuted_stability": nogueira(floor, cohort.X.shape[1]),
         "halves_overlap": halves_overlap(procedure, cohort, choice, stream_seed(seed, "halves")),
@@ -134,6 +139,11 @@ def _require_enough(cohort: Cohort) -> None:
         raise TooFewSamples(
             f"The data set is too small to choose and test one: that needs two classes with at least "
             f"{_FEWEST_UNITS} {'samples' if cohort.groups is None else 'groups'} each ({held})."
+        )
+    if (labellings := distinct_labellings(cohort.y, cohort.groups)) < 1 / LEVEL:
+        raise TooFewSamples(
+            f"The data set is too small to test one: its groups can be labelled in only {labellings} distinct "
+            f"ways, and a p of {LEVEL} needs {1 / LEVEL:.0f}, as from 6 pairs."
         )
 
 

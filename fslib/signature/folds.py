@@ -1,5 +1,8 @@
 """Cross-validation for cohorts, and parts of them, in which a class may be very rare."""
 
+from collections import Counter
+from math import factorial, prod
+
 import numpy as np
 
 from fslib.arrays import Floats, Ints
@@ -16,6 +19,19 @@ def units_per_class(y: Ints, groups: np.ndarray | None) -> Ints:
     if groups is None:
         return np.bincount(y)
     return np.array([len(np.unique(groups[y == label])) for label in range(y.max() + 1)])
+
+
+def distinct_labellings(y: Ints, groups: np.ndarray | None) -> int:
+    """How many labellings `permute_labels` can give. Those that only swap the classes' names count once."""
+    units = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    held = np.zeros((units.max() + 1, y.max() + 1), dtype=np.intp)
+    np.add.at(held, (units, y), 1)
+    mixed = np.count_nonzero(held, axis=1) > 1
+    # Labels move within each mixed group, and among all the other groups.
+    pools = np.vstack([held[mixed], np.count_nonzero(held[~mixed], axis=0)])
+    orders = prod(factorial(sum(pool)) // prod(map(factorial, pool)) for pool in pools.tolist())
+    alike = Counter(tuple(counts) for counts in pools.T.tolist() if any(counts))
+    return orders // prod(map(factorial, alike.values()))
 
 
 def draw_folds(y: Ints, groups: np.ndarray | None, folds: int, seed: int) -> list[Split]:

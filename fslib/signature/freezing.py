@@ -33,6 +33,8 @@ def freeze(cohort: Cohort, whole: TrainingPart, columns: Ints, evidence: Evidenc
             reference=None if fitted.reference is None else fitted.reference.tolist(),
             offset=fitted.offset[columns].tolist(),
             spread=fitted.spread[columns].tolist(),
+            # Quantile normalization goes by ranks, so it undoes any change of scale.
+            ranges=_ranges(cohort, chosen[fitted.numeric[chosen]]) if fitted.reference is None else {},
         ),
         classifier=StoredClassifier(
             source=classifier.source.tolist(),
@@ -43,6 +45,13 @@ def freeze(cohort: Cohort, whole: TrainingPart, columns: Ints, evidence: Evidenc
             arrays={name: values.tolist() for name, values in classifier.arrays.items()},
         ),
     )
+
+
+def _ranges(cohort: Cohort, columns: Ints) -> dict[str, list[float]]:
+    """The lowest and highest value of each column that varies."""
+    ends = (extreme.reduce(cohort.X[:, columns]).tolist() for extreme in (np.fmin, np.fmax))
+    names = cohort.features[columns].tolist()
+    return {name: [low, high] for name, low, high in zip(names, *ends, strict=True) if low < high}
 
 
 def _namesakes(chosen: list[str], names: set[str]) -> list[str]:

@@ -25,6 +25,7 @@ FORMAT = "fslib-signature"
 VERSION = 1
 
 Positive = Annotated[FiniteFloat, Field(gt=0)]
+Range = Annotated[list[FiniteFloat], Field(min_length=2, max_length=2)]
 
 
 class StoredTransform(Section):
@@ -47,6 +48,7 @@ class StoredPreprocessing(Section):
     reference: list[FiniteFloat] | None
     offset: list[FiniteFloat]  # one per feature of the signature
     spread: list[Positive]
+    ranges: dict[str, Range] = {}  # in training, where the scale matters
 
 
 class StoredClassifier(Section):
@@ -130,12 +132,27 @@ class Model(Section):
             raise InputError(
                 f"No feature of the signature has a value in {some(empty)}. Leave those samples out."
             )
+        if (excess := self.excess(X)) > 1:
+            raise InputError(
+                f"The typical value lies outside the training range by {excess:,.1f} times its width. The likely "
+                "cause is another scale (linear values for logs, or other units) or another platform. "
+                "Give values on the scale of the training file."
+            )
         chances = self._classifier.probabilities(self._preprocessing.apply(values))
         columns = {f"probability_{name}": chances[:, code] for code, name in enumerate(self.classes)}
         predicted = np.array(self.classes)[chances.argmax(axis=1)]
         return pd.DataFrame(
             {"predicted": predicted, **columns, "imputed": imputed}, index=X.index.rename("sample")
         )
+
+    def excess(self, X: "pd.DataFrame") -> float:
+        """How far the median value lies outside its feature's training range, in widths of that range."""
+        ranges = self.preprocessing.ranges
+        values = self._inputs(X)[:, [self.preprocessing.inputs.index(name) for name in ranges]]
+        if not (known := ~np.isnan(values)).any():
+            return 0.0
+        low, high = np.array(list(ranges.values())).T
+        return float(np.median((np.abs(values - values.clip(low, high)) / (high - low))[known]))
 
     def score(self, predictions: "pd.DataFrame", labels: "pd.Series") -> dict[str, float]:
         """The metrics of rows from `predict`, against labels for the same samples. Undefined ones are NaN."""
@@ -169,7 +186,9 @@ class Model(Section):
             raise InputError(f"These features occur more than once: {some(repeated)}. Keep one of each.")
         X = X.set_axis(names, axis="columns")[stored.inputs]
         for name, levels in stored.levels.items():
-            X[name] = X[name].astype("str").map({level: code for code, level in enumerate(levels)})
+            text, codes = X[name].astype("str"), {level: code for code, level in enumerate(levels)}
+            # One gap is enough for pandas to hold the level 1 as 1.0.
+            X[name] = text.map(codes).fillna(text.str.removesuffix(".0").map(codes))
         try:
             values = X.to_numpy(dtype=float, na_value=np.nan)
         except (ValueError, TypeError) as error:
@@ -218,6 +237,8 @@ class Model(Section):
                 and len(before.offset) == len(before.spread) == len(self.features)
                 and len(after.source) == len(after.level) == len(after.offset) == len(after.spread)
                 and before.levels.keys() <= set(before.inputs)
+                and before.ranges.keys() <= set(before.inputs)
+                and all(low < high for low, high in before.ranges.values())
                 and self.positive in (None, *self.classes)
                 and chances.shape == (1, len(self.classes))
                 and np.isfinite(chances).all()

@@ -12,6 +12,7 @@ from fslib.data.dataset import Dataset
 from fslib.data.notes import some
 from fslib.errors import InputError
 from fslib.signature.model import Model
+from fslib.signature.overlap import repeated_samples
 
 Files = Mapping[str, str | Path]
 
@@ -51,6 +52,11 @@ def validation_record(model: Model, training: Cohort, prediction: Prediction) ->
     summary, tables = {}, {"validation_predictions": table.reset_index().to_dict("records")}
     if seen := _also_in_training(model, training, prediction.data):
         warnings.append(f"The validation metrics leave out these training samples: {some(seen)}.")
+    if shared := table.index.intersection(training.samples.tolist()).difference(seen).tolist():
+        warnings.append(
+            f"These validation samples have the ID of a training sample, and count in the metrics: {some(shared)}. "
+            "If they are the same samples or subjects, list them under `drop`."
+        )
     if "label" in table and len(seen) < len(table):
         metrics = metrics_row(model, table.drop(index=seen))
         tables["validation_metrics"] = [metrics]
@@ -62,6 +68,8 @@ def _doubts(model: Model, data: Dataset, table: pd.DataFrame) -> Iterator[str]:
     if not model.evidence.reliable:
         yield f"This model is no reliable signature. {model.evidence.reason}"
     yield from (note.text for note in data.notes if note.level == "warning")
+    if model.excess(data.X) > 0:
+        yield "Half or more of the values lie outside the training range. Check the scale and the platform."
     if model.namesakes:
         yield (
             f"{some(model.namesakes)} shared a name with other features in training. Unless this file "
@@ -72,11 +80,6 @@ def _doubts(model: Model, data: Dataset, table: pd.DataFrame) -> Iterator[str]:
 
 
 def _also_in_training(model: Model, training: Cohort, data: Dataset) -> list[str]:
-    """Samples with the ID and the values of a training sample, where those values single it out."""
     numeric = [name for name in model.features if name not in model.preprocessing.levels]
-    if not numeric:
-        return []
-    known = pd.DataFrame(training.X, index=training.samples, columns=training.features)[numeric]
-    telling, given = known.drop_duplicates(keep=False).align(data.X[numeric], join="inner", axis="index")
-    same = ((telling - given).abs() <= 1e-9 * telling.abs()) | (telling.isna() & given.isna())
-    return same.index[same.all(axis=1)].tolist()
+    known = pd.DataFrame(training.X, index=training.samples, columns=training.features)
+    return repeated_samples(known[numeric], data.X[numeric]) if numeric else []

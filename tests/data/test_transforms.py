@@ -182,3 +182,18 @@ def test_counts_per_million_in_blocks_pass_over_gaps_and_name_an_empty_sample(mo
     X.loc["S5"] = 0
     X.join(sheet).to_csv("m.csv")
     assert "sample 'S5' has no counts" in refusal("m.csv")
+
+
+@pytest.mark.parametrize(
+    ("stored", "values", "message"),
+    [
+        ({"scale": "log"}, "linear", "was trained on small values"),
+        ({"scale": "linear"}, "log", "was trained on a linear scale"),
+        ({"name": "log2", "scale": "linear"}, "counts", "was trained on a linear scale"),
+        ({"name": "log_cpm", "scale": "counts", "n_features": 22}, "counts", "whole count matrix"),
+    ],
+)
+def test_a_narrow_cohort_that_does_not_fit_the_model_is_refused(stored, values, message):
+    (2 ** expression(9, 20)[0]).round().to_csv("new.csv")
+    with pytest.raises(InputError, match=message):
+        read_new_cohort("new.csv", transform=stored, features=["g1"], values=values)

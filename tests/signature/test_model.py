@@ -17,11 +17,14 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 import fslib
 from fslib.cli import main
 from fslib.data.cohort import Cohort
+from fslib.data.dataset import Dataset
 from fslib.errors import InputError
 from fslib.signature.discovery import find_signature
 from fslib.signature.freezing import freeze
 from fslib.signature.model import Evidence, Model
+from fslib.signature.overlap import repeated_samples
 from fslib.signature.procedure import TrainingPart
+from fslib.study.prediction import Prediction, validation_record
 from tests.signature.cohorts import F_TEST, cohort, mixed, planted, quick
 
 # Written once, when format 1 was introduced. Every later version must read them as they are.
@@ -182,3 +185,39 @@ def test_a_damaged_model_is_refused(tmp_path, damage, message):
     (tmp_path / "model.json").write_text(json.dumps(stored))
     with pytest.raises(InputError, match=message):
         Model.load(tmp_path / "model.json")
+
+
+@pytest.mark.parametrize("classifier", ["logistic", "nb"])
+def test_values_far_outside_training_are_refused_and_nearer_ones_warned_of(tmp_path, capsys, classifier):
+    model = frozen(cohort(*planted()), classifier)[0]
+    model.save(tmp_path / "model.json")
+    X = planted(seed=1)[0][model.features]
+    for values, status, doubted in [(X, 0, False), (X + 5, 0, True), (2**X, 1, True)]:
+        values.to_csv(tmp_path / "new.csv", index_label="id")
+        assert main(["predict", str(tmp_path / "model.json"), str(tmp_path / "new.csv")]) == status
+        assert ("outside the training range" in capsys.readouterr().err) == doubted
+
+
+def test_levels_held_as_floats_are_recognized():
+    X, y = planted(30, 4)
+    X["stage"] = pd.Categorical(np.where(y == "a", "1", "2"))
+    model = frozen(cohort(X, y))[0]
+    pd.testing.assert_frame_equal(model.predict(X.astype(float)), model.predict(X))
+
+
+def test_validation_leaves_out_rounded_and_renamed_samples_and_warns_of_shared_ids():
+    (X, y), new = planted(), planted(10, seed=1)[0]
+    model = frozen(cohort(X, y))[0]
+    given = pd.concat([X[:2].round(2).set_axis(["v0", "v1"]), new.rename(index={"s1_0": "s0_7"})])
+    table = model.predict(given).assign(label=["a", "b"] * 6)
+    record = validation_record(model, cohort(X, y), Prediction(Dataset(given, table["label"]), table, []))
+    assert record["summary"]["validation_samples"] == 10
+    assert "'v0', 'v1'" in record["warnings"][0]
+    assert "'s0_7'" in record["warnings"][1]
+
+
+@pytest.mark.parametrize(("n_features", "step"), [(1, 1e-6), (2, 1e-6), (3, 1e-6), (8, 3)])
+def test_new_samples_are_not_taken_for_repeats_by_coincidence(n_features, step):
+    X, new = ((planted(200, n_features, seed=seed)[0] / step).round() for seed in (0, 1))
+    assert repeated_samples(X, new) == []
+    assert repeated_samples(X, X)

@@ -11,10 +11,11 @@ from sklearn.preprocessing import StandardScaler
 
 import fslib
 from fslib.data.cohort import Cohort
+from fslib.resampling import permute_labels
 from fslib.signature import procedure as procedure_module
 from fslib.signature import references
 from fslib.signature.discovery import find_signature
-from fslib.signature.folds import draw_folds
+from fslib.signature.folds import distinct_labellings, draw_folds
 from fslib.signature.procedure import Candidate, Choice, nested_rounds, smallest_within_one_error
 from fslib.signature.verdict import judge
 from tests.signature.cohorts import F_TEST, cohort, planted, quick
@@ -166,3 +167,34 @@ def test_too_small_a_cohort_is_a_verdict_not_an_error(n_samples, known):
 @pytest.mark.parametrize("name", ["dlbcl", "prostate"])
 def test_real_signal_is_reliable(real_data, name):
     assert find_signature(Cohort.from_dataset(fslib.load_dataset(name)), quick()).verdict.reliable
+
+
+@pytest.mark.parametrize(
+    ("y", "groups"),
+    [
+        ("000111", None),
+        ("00111", None),
+        ("01" * 6, "aabbccddeeff"),
+        ("01010011", "aabbcdee"),
+        ("012012", "aaabbb"),
+    ],
+)
+def test_labellings_are_counted_as_permuting_finds_them(y, groups):
+    y, groups = np.array(list(y), dtype=int), groups and np.array(list(groups))
+    rng = np.random.default_rng(0)
+    drawn = (permute_labels(y, groups, rng).tolist() for _ in range(500))
+    assert distinct_labellings(y, groups) == len({tuple(map(labels.index, labels)) for labels in drawn})
+
+
+def test_five_pairs_are_too_few():
+    found = find_signature(cohort(*planted(10, effect=10), groups=np.arange(10) // 2), quick())
+    assert found.model is None
+    assert "only 16 distinct ways" in found.verdict.reason
+
+
+def test_the_verdict_names_a_class_that_was_never_tested():
+    X, y = planted(30, 6)
+    y.iloc[0] = "rare"
+    found = find_signature(cohort(X, y), quick(methods=[F_TEST], sizes=[3]))
+    assert "leaves out: 'rare'" in found.verdict.sentence
+    assert found.summary["chance"] == 0.5
