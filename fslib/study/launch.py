@@ -38,11 +38,12 @@ def _launch() -> None:
         [stage, *(f"{key} {settings[key]}" for key in ("dataset", "method") if key in settings)]
     )
     print(f"{subject}: started", flush=True)
+    script = str(WORKFLOW / "scripts" / f"{stage}.py")
     made_from = Path(MADE_FROM.format(stage=stage))
     made_from.unlink(missing_ok=True)
     try:
-        runpy.run_path(str(WORKFLOW / "scripts" / f"{stage}.py"), run_name="__main__")
-        for path in _edited_since_planning(inputs):
+        runpy.run_path(script, run_name="__main__")
+        for path in _edited_since_planning([script, *inputs]):
             for output in outputs:
                 Path(output).unlink()
             raise InputError(f"{path} changed during the run. Run again.")
@@ -57,7 +58,7 @@ def _launch() -> None:
     gc.freeze()  # nor is there a need to collect on the way out
 
 
-def _edited_since_planning(inputs: list[str]) -> list[str]:
+def _edited_since_planning(files: list[str]) -> list[str]:
     """The data and source files that may no longer be what this job's key was made from."""
     sources = [
         vars(module).get("__file__") for module in list(sys.modules.values()) if hasattr(module, "__dict__")
@@ -65,11 +66,9 @@ def _edited_since_planning(inputs: list[str]) -> list[str]:
     planned = float(os.environ["FSLIB_PLANNED_AT"])
     return [
         path
-        for path in [*inputs, *sources]
+        for path in [*files, *sources]
         if isinstance(path, str)
-        and not path.startswith(
-            ("results/work/", sys.prefix, sys.base_prefix, str(Path(__file__).parents[1]))
-        )
+        and not path.startswith(("results/work/", sys.prefix, sys.base_prefix))
         and Path(path).exists()
         and planned < Path(path).stat().st_mtime <= time.time()
     ]
