@@ -2,11 +2,8 @@ import gzip
 import hashlib
 import subprocess
 import zipfile
-from collections import Counter
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from io import BytesIO
 from pathlib import Path
-from threading import Thread
 
 import numpy as np
 import pytest
@@ -15,6 +12,7 @@ import scipy.io
 from fslib import InputError, load_dataset, read_dataset
 from fslib.data import download, limits, sources
 from fslib.data.sources import RemoteFile
+from tests.loopback import serving
 
 DATA = b"g,class\n" + b"1,a\n2,b\n" * 100
 PAGE = b"<!DOCTYPE html><html>Sign in</html>"
@@ -24,37 +22,14 @@ SERIES = (
 )
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        """Each path gives its answers in turn: content, a status, or content and the length to promise."""
-        answers = self.server.answers.get(self.path, [404])
-        answer = answers[min(self.server.asked[self.path], len(answers) - 1)]
-        self.server.asked[self.path] += 1
-        if isinstance(answer, int):
-            self.send_error(answer)
-            return
-        content, length = answer if isinstance(answer, tuple) else (answer, len(answer))
-        self.send_response(200)
-        self.send_header("Content-Length", str(length))
-        self.end_headers()
-        self.wfile.write(content)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.delenv("FSLIB_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(download, "PAUSES", (0, 0, 0))
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.answers, server.asked = {}, Counter()
-        server.url = f"http://127.0.0.1:{server.server_port}"
+    with serving() as server:
         monkeypatch.setattr(sources, "GEO_SERIES", server.url)
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def remote(server, *paths):

@@ -3,9 +3,12 @@
 import shutil
 import signal
 import subprocess
+from hashlib import sha256
 
 import pytest
+import yaml
 
+from tests.loopback import serving
 from tests.pipeline.conftest import tables
 
 # Loaded by every job. It kills the whole run, once per stage, while an output is half written.
@@ -83,6 +86,22 @@ def test_a_full_disk_is_resumed(unstarted, clean_run):
     subprocess.run(command, check=True)
     assert "No space left on device" in (unstarted.folder / "full.log").read_text()
     (unstarted.folder / "kept").replace(unstarted.folder / "results")
+    assert tables(unstarted) == tables(clean_run)
+
+
+def test_a_download_cut_short_is_resumed(unstarted, clean_run, workflow_copy):
+    content = (unstarted.folder / "toy.csv").read_bytes()
+    unstarted.workflow, unstarted.config["datasets"] = workflow_copy, {"toy": {"catalog": "toy"}}
+    unstarted.env["no_proxy"] = "127.0.0.1"
+    with serving() as server:
+        file = {"sha256": sha256(content).hexdigest(), "urls": [f"{server.url}/toy.csv"]}
+        entry = {"citation": "", "files": {"toy.csv": file}, "read": {"label": "class"}}
+        (workflow_copy / "fslib/data/catalog.yaml").write_text(yaml.safe_dump({"toy": entry}))
+        server.answers["/toy.csv"] = [(content[:3000], len(content))]
+        assert "could not be downloaded" in unstarted.run("gather", check=False).output
+        assert not list(unstarted.folder.glob("results/work/_downloads/*/*"))
+        server.answers["/toy.csv"] = [content]
+        unstarted.run("gather")
     assert tables(unstarted) == tables(clean_run)
 
 
