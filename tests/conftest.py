@@ -9,8 +9,16 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from threadpoolctl import threadpool_limits
 
 ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """The test workers fill the cores already, and BLAS threads that wait for one spin."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")
