@@ -1,5 +1,7 @@
 # Paths under results/work carry a key: a hash of the data, settings and code behind the file.
 # fslib.study plans the jobs and their keys; a rule looks its job up by the `key` wildcard.
+import gc
+
 from fslib.errors import InputError
 from fslib.study import paths
 from fslib.study.config.study import load_study
@@ -8,6 +10,7 @@ from fslib.study.shell import cache_is_set_up, export_environment, keyed_command
 
 # Without this condition, every run would start with one notice per rule that could be cached.
 CACHING = cache_is_set_up()
+gc.set_threshold(100_000)  # a large plan is millions of objects, which all stay alive
 export_environment()
 try:
     STUDY = load_study(config)

@@ -11,8 +11,8 @@ rule split:
     conda:
         "../envs/fslib.yaml"
     resources:
-        mem_mb=scaled(500, 2),
-        runtime=scaled(5, 0.01),
+        mem_mb=2000,
+        runtime=10,
     params:
         settings=PLAN.settings,
     shell:
@@ -32,8 +32,8 @@ rule add_noise:
     conda:
         "../envs/fslib.yaml"
     resources:
-        mem_mb=scaled(300, 2),
-        runtime=scaled(5, 0.01),
+        mem_mb=2000,
+        runtime=10,
     params:
         settings=PLAN.settings,
     shell:

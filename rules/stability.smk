@@ -11,8 +11,8 @@ rule stability:
     conda:
         "../envs/fslib.yaml"
     resources:
-        mem_mb=scaled(500, 3),
-        runtime=scaled(5, 0.05),
+        mem_mb=2000,
+        runtime=10,
     params:
         settings=PLAN.settings,
     shell:

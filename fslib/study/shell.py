@@ -40,6 +40,8 @@ def scaled(base: float, per_input_mb: float) -> Callable[..., int]:
     """A resource that grows with the size of the inputs, and doubles at each retry."""
 
     def amount(wildcards: Any, input: Any, attempt: int) -> int:
-        return int((base + per_input_mb * input.size_mb) * 2 ** (attempt - 1))
+        # As `input.size_mb`, which starts an event loop at each call: a third of planning a large study.
+        size_mb = sum(map(os.path.getsize, input)) / 2**20
+        return int((base + per_input_mb * size_mb) * 2 ** (attempt - 1))
 
     return amount

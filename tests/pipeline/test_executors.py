@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from fslib.study.launch import kernel_cache
+from fslib.study.shell import scaled
 from tests.conftest import ROOT
 from tests.pipeline.conftest import tables
 
@@ -65,23 +67,17 @@ def test_slurm_gives_the_same_tables(unstarted, clean_run, tmp_path):
 
 
 def test_each_kind_of_cpu_has_its_own_kernel_cache(monkeypatch):
-    from fslib.study.launch import kernel_cache
-
     native = kernel_cache()
     monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
     assert kernel_cache() != native
     assert kernel_cache().parent == native.parent
 
 
-def test_resources_grow_with_the_data_and_on_retry():
-    from types import SimpleNamespace
-
-    from fslib.study.shell import scaled
-
+def test_resources_grow_with_the_data_and_on_retry(tmp_path):
+    (tmp_path / "data").write_bytes(bytes(2**20))
     memory = scaled(1000, 12)
-    assert [
-        memory(None, SimpleNamespace(size_mb=size), attempt) for size, attempt in [(0, 1), (100, 1), (100, 3)]
-    ] == [1000, 2200, 8800]
+    cases = [([], 1), ([tmp_path / "data"] * 100, 1), ([tmp_path / "data"] * 100, 3)]
+    assert [memory(None, inputs, attempt) for inputs, attempt in cases] == [1000, 2200, 8800]
 
 
 def test_the_conda_environment_is_complete_on_its_own(unstarted, clean_run):
