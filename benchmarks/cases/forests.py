@@ -64,7 +64,7 @@ CASES = [
         target=2,
         peer=lambda problem: run_r(problem, RANGER),
         agree=finds_as_many_planted,
-        peer_seconds=lambda problem: 3e-5 * problem.n**1.3 * problem.p**0.6,
+        peer_seconds=lambda problem: 1.6e-5 * problem.n**1.3 * problem.p**0.6,
     ),
     Case(
         method="rbf_rce",
