@@ -25,6 +25,7 @@ SYMMETRIC = 3  # I(f,Z;C) / H(f,Z,C)
 NET = 4  # I(f;C) - I(f;Z)
 
 PART, GROUP = 0, 1
+_CLEAR_LEAD = 1e-6  # another thread's best may be a later feature, which must not win a tie
 _SMALL = 8  # cells in rows with fewer samples than this repeat often, and are shrunk once per kind
 
 # These loops allocate nothing, and counting references to their arrays would cost as much as they do.
@@ -236,6 +237,7 @@ def _sweep(
     n_partitions: int,
     fold: Fold,
     work: Workspace,
+    bar: Floats,
     start: int,
     stop: int,
 ) -> None:
@@ -249,17 +251,19 @@ def _sweep(
                 break
             term = _term(table, partitions, measure, shrink, f, z, work)
             scores[f], n_seen[f] = min(scores[f], term) if minimum else scores[f] + term, z + 1
-        leader = max(leader, scores[f])
+        if scores[f] > leader:
+            leader, bar[0] = scores[f], max(bar[0], scores[f] - _CLEAR_LEAD)
+        leader = max(leader, bar[0])
 
 
 @njit(cache=True, nogil=True)
 def fold_terms(
-    table: Table, partitions: Partitions, n_partitions: int, fold: Fold, start: int, stop: int
+    table: Table, partitions: Partitions, n_partitions: int, fold: Fold, bar: Floats, start: int, stop: int
 ) -> None:
     """Fold into each feature's score its measure under the partitions that it has not yet seen.
 
     Terms are added, or else their minimum is kept. A minimum only falls, and no NET term passes I(f;C),
-    so these are left unfinished once they cannot beat an earlier feature (as in Fleuret 2004).
+    so these are left unfinished once they cannot beat an earlier feature, or pass `bar[0]`.
     """
     size = 0
     for z in range(n_partitions):
@@ -267,4 +271,4 @@ def fold_terms(
     tally = np.zeros(fold.shrink * (len(table.class_shares) * _SMALL**2 + size), np.uint32)
     kinds = np.empty((fold.shrink * len(table.y), 2), np.uint32)
     work = Workspace(np.empty(size, np.uint32), np.empty(size, np.uint32), tally, kinds)
-    _sweep(table, partitions, n_partitions, fold, work, start, stop)
+    _sweep(table, partitions, n_partitions, fold, work, bar, start, stop)

@@ -14,6 +14,7 @@ from fslib.arrays import Floats, Ints, Mask
 #: The similarity of values this far apart, 2e-22, vanishes beside a sample's similarity to itself.
 UNRELATED = 50.0
 LANES = 4
+_CLEAR_LEAD = 1e-6  # another thread's best may be a later feature, which must not win a tie
 _REORDER = {"reassoc", "nsz", "nnan"}
 
 Powers = tuple[float, float, float, float]  # of one sample: e^f, e^-f, e^s, e^-s
@@ -102,10 +103,11 @@ def lower_scores(
     weakest_first: Ints,
     scores: Floats,
     seen: Mask,
+    bar: Floats,
     start: int,
     stop: int,
 ) -> None:
-    """Lower each score to min_s [I(f;C|s) + I(s;C|f)], but only while it could still win (Fleuret 2004).
+    """Lower each score to min_s [I(f;C|s) + I(s;C|f)], while it beats earlier features and `bar[0]`.
 
     `seen[step, f]` says that the score covers `chosen[step]`. The least relevant s tends to give the
     lowest term, so taking the steps `weakest_first` rules most features out with one.
@@ -120,4 +122,6 @@ def lower_scores(
                 s, seen[step, f] = chosen[step], True
                 together = _class_uncertainty(values, rising, class_ends, f, s, falling, sums)
                 scores[f] = min(scores[f], uncertainty[f] + uncertainty[s] - 2 * together)
-        leader = max(leader, scores[f])
+        if scores[f] > leader:
+            leader, bar[0] = scores[f], max(bar[0], scores[f] - _CLEAR_LEAD)
+        leader = max(leader, bar[0])

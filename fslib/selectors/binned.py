@@ -8,7 +8,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from pydantic import Field
 
-from fslib.arrays import Floats
+from fslib.arrays import Floats, Mask
 from fslib.encoding import MAX_LEVELS, check_levels
 from fslib.errors import InputError
 from fslib.kernels.binning import bin_columns, bin_rows
@@ -25,9 +25,11 @@ from fslib.kernels.counting import (
 )
 from fslib.parallel import map_ranges
 from fslib.selectors.base import Training
+from fslib.selectors.lazy import no_bar, sweep_in_threads
 from fslib.selectors.ranges import safe_ranges
 
 MAX_KEYS = 25_000_000  # partitions x samples held at once, 12 bytes each
+_TERMS_AHEAD = 16  # enough to be worth a call
 
 Bins = Annotated[int, Field(ge=2, le=MAX_LEVELS)]
 
@@ -115,8 +117,18 @@ class Terms:
                 scores[features] = -np.inf  # were one to lead, the true best would be left stale
             self._size += 1
         sweep = partial(fold_terms, self._table, self._partitions, self._size, self._fold)
-        map_ranges(sweep, len(scores), self._n_jobs)
+        if self._fold.minimum and self._n_jobs > 1:
+            sweep_in_threads(sweep, self._advance, self._unfinished, scores, self._n_jobs)
+        else:
+            map_ranges(partial(sweep, no_bar()), len(scores), self._n_jobs)
         return scores
+
+    def _unfinished(self, features: slice) -> Mask:
+        return self._fold.n_seen[features] < self._size
+
+    def _advance(self, f: int) -> None:
+        reach = min(int(self._fold.n_seen[f]) + _TERMS_AHEAD, self._size)
+        fold_terms(self._table, self._partitions, reach, self._fold, no_bar(), f, f + 1)
 
 
 def _codes(data: Training, bins: int) -> tuple[Codes, int]:

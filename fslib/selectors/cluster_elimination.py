@@ -36,7 +36,7 @@ def eliminate_clusters(
     n_clusters = min(n_clusters, len(active))
     # A single cluster ends the loop, but if it is asked for at the start, one round orders its features.
     while len(active) > 1 and (n_clusters > 1 or not removed):
-        labels = correlation_clusters(scores[active], n_clusters, rng, n_jobs)
+        labels = correlation_clusters(scores.take(active, axis=0), n_clusters, rng, n_jobs)
         importance = judge(active, labels)
         order = best_first(importance)
         tenth = -(-n_clusters // 10)

@@ -6,15 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Ints, Mask
+from fslib.errors import InputError
 from fslib.fuzzy_information import crisp
 from fslib.kernels.fuzzy_relations import LANES, class_uncertainties, lower_scores
-from fslib.parallel import map_ranges
+from fslib.parallel import column_blocks, map_ranges, thread_map
 from fslib.selectors.base import Picks, Ranker, Training
 from fslib.selectors.greedy import forward_search
+from fslib.selectors.lazy import no_bar, sweep_in_threads
 from fslib.selectors.parameters import Count, Jobs
 from fslib.selectors.ranges import safe_ranges
 
+MAX_PAIRS = 10**12  # features × samples²
 _SAFE_EXPONENT = 350.0  # the product of two such powers of e is still a normal float
 
 
@@ -51,48 +54,60 @@ class FJMIM(Ranker):
         self.n_jobs = n_jobs
 
     def _select(self, data: Training) -> Picks:
-        n_features, counts = data.X.shape[1], np.bincount(data.y)
-        relations = _laid_out(self._scaled(data), data.y)
+        (n_samples, n_features), counts = data.X.shape, np.bincount(data.y)
+        if n_features * n_samples**2 > MAX_PAIRS:
+            raise InputError(
+                f"FJMIM compares all pairs of samples, and features × samples² may be at most {MAX_PAIRS:.0e} "
+                f"(got {n_features:,} features and {n_samples:,} samples). Use a random part of the samples."
+            )
+        relations = self._laid_out(data)
         uncertainty = np.concatenate(
             map_ranges(partial(class_uncertainties, *relations), n_features, self.n_jobs)
         )
 
         def criterion(chosen: list[int]) -> Iterator[Floats]:
             scores, seen = np.full(n_features, np.inf), np.zeros((data.k, n_features), dtype=bool)
+
+            def lower(steps: Ints, bar: Floats, start: int, stop: int) -> None:
+                lower_scores(*relations, uncertainty, np.array(chosen), steps, scores, seen, bar, start, stop)
+
+            def advance(f: int) -> None:
+                lower(weakest_first[~seen[weakest_first, f]][:1], no_bar(), f, f + 1)
+
+            def unfinished(features: slice) -> Mask:
+                return seen[: len(chosen), features].sum(axis=0) < len(chosen)
+
             for newest in chosen:
                 scores[newest] = -np.inf  # were it to lead, the true best would be left stale
-                steps = np.array(chosen), np.argsort(-uncertainty[chosen])
-                lower = partial(lower_scores, *relations, uncertainty, *steps, scores, seen)
-                map_ranges(lower, n_features, self.n_jobs)
+                weakest_first = np.argsort(-uncertainty[chosen])
+                sweep_in_threads(partial(lower, weakest_first), advance, unfinished, scores, self.n_jobs)
                 yield scores
 
         shares = counts / counts.sum()
         return forward_search(-shares @ np.log2(shares) - uncertainty, criterion, data.k)
 
-    def _scaled(self, data: Training) -> Floats:
-        if self.scale == "none":
-            values = data.X.copy()
-        else:
-            source, low, span = safe_ranges(data)
-            values = source - low
-            values /= span if self.scale == "minmax" else values.std(axis=0, ddof=1)
-        for feature in np.flatnonzero(data.nominal):
-            values[:, feature] = crisp(data.X[:, feature])
-        return values
+    def _laid_out(self, data: Training) -> tuple[Floats, Floats, Ints]:
+        """The kernels' `values`, `rising` and `class_ends`."""
+        counts = np.bincount(data.y)
+        padded = counts + -counts % LANES
+        is_sample = np.concatenate([np.arange(room) < n for room, n in zip(padded, counts, strict=True)])
+        by_class = np.argsort(data.y, kind="stable")
+        samples = by_class[is_sample.cumsum() - 1]  # in the padding, a stand-in that is overwritten
+        source, low, span = safe_ranges(data)
+        values, rising = np.empty((2, len(low), len(samples)))
 
+        def write(part: slice) -> None:
+            scaled = data.X[:, part].copy() if self.scale == "none" else source[:, part] - low[part]
+            if self.scale != "none":
+                scaled /= span[part] if self.scale == "minmax" else scaled.std(axis=0, ddof=1)
+            for feature in np.flatnonzero(data.nominal[part]):
+                scaled[:, feature] = crisp(data.X[:, part.start + feature])
+            values[part] = scaled[samples].T
+            half_low, half_high = scaled.min(axis=0) / 2, scaled.max(axis=0) / 2
+            exponents = values[part] - (half_low + half_high)[:, None]
+            exponents[half_high - half_low > _SAFE_EXPONENT] = -np.inf
+            np.exp(exponents, out=rising[part])
+            values[part, ~is_sample], rising[part, ~is_sample] = np.nan, 0.0
 
-def _laid_out(scaled: Floats, y: Ints) -> tuple[Floats, Floats, Ints]:
-    """The kernels' `values`, `rising` and `class_ends`."""
-    counts = np.bincount(y)
-    padded = counts + -counts % LANES
-    is_sample = np.concatenate([np.arange(room) < count for room, count in zip(padded, counts, strict=True)])
-    place = np.empty_like(y)
-    place[np.argsort(y, kind="stable")] = np.flatnonzero(is_sample)
-    values = np.full((scaled.shape[1], len(is_sample)), np.nan)
-    values[:, place] = scaled.T
-
-    half_low, half_high = scaled.min(axis=0) / 2, scaled.max(axis=0) / 2
-    exponents = values - (half_low + half_high)[:, None]
-    exponents[half_high - half_low > _SAFE_EXPONENT] = -np.inf
-    exponents[:, ~is_sample] = -np.inf
-    return values, np.exp(exponents, out=exponents), np.repeat(padded.cumsum(), padded)
+        thread_map(write, column_blocks(data.X), self.n_jobs)
+        return values, rising, np.repeat(padded.cumsum(), padded)

@@ -82,7 +82,7 @@ class RBFRCE(Ranker):
         summed = np.zeros(len(scores))
 
         def judge(active: Ints, clusters: Ints) -> Floats:
-            values = padded[active]
+            values = padded.take(active, axis=0)
             bits = boost_bits(values, y, self.n_steps, self.n_candidates, self.n_inputs, rng, self.n_jobs)
             importance = permutation_importance(values, y, self.n_trees, rng, self.n_jobs, bits=bits)
             summed[active] += importance

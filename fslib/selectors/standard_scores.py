@@ -6,11 +6,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from fslib.arrays import Floats
-from fslib.parallel import thread_map
+from fslib.parallel import column_blocks, thread_map
 from fslib.selectors.base import Training
 from fslib.units import unit_factors
-
-_BLOCK = 1 << 16  # values worked on at a time, so that they stay in the cache
 
 
 def standard_scores(data: Training, dtype: DTypeLike, n_jobs: int | None) -> np.ndarray:
@@ -47,6 +45,5 @@ def _by_feature(
         adjust(block)
         rows[part] = block.T
 
-    size = max(_BLOCK // n, 32)
-    thread_map(write, [slice(start, start + size) for start in range(0, p, size)], n_jobs)
+    thread_map(write, column_blocks(data.X), n_jobs)
     return rows

@@ -3,15 +3,16 @@
 import numpy as np
 
 from fslib.arrays import Floats, Ints
+from fslib.errors import InputError
 from fslib.kernels.linear_svm import count_correct
 from fslib.parallel import thread_map
 from fslib.selectors.base import Picks, Ranker, Training, generator
 from fslib.selectors.cluster_elimination import ClusterCount, eliminate_clusters
 from fslib.selectors.parameters import Count, Jobs, Seed
-from fslib.selectors.standard_scores import standard_scores
-from fslib.selectors.svm_weights import Cost, ShrinkingSVM
+from fslib.selectors.svm_weights import Cost, svm_on_standard_scores
 
 N_FOLDS, N_REPEATS = 3, 5
+MAX_SAMPLES = 20_000  # a large cluster needs a matrix of all pairs of samples
 TOLERANCE = 1e-3  # LIBSVM's; only the side of each prediction is used
 
 
@@ -52,8 +53,8 @@ class ISVMRCE(_SVMClusters):
     """
 
     def _select(self, data: Training) -> Picks:
-        scores, rng = standard_scores(data, np.float64, self.n_jobs), generator(self.random_state)
-        svm = ShrinkingSVM(scores, data.y, self.C, self.n_jobs)
+        svm, rng = svm_on_standard_scores(data, self.C, self.n_jobs), generator(self.random_state)
+        scores = svm.scores
 
         def judge(active: Ints, clusters: Ints) -> Floats:
             return svm.weight_sizes(active)
@@ -72,8 +73,13 @@ class SVMRCE(_SVMClusters):
     """
 
     def _select(self, data: Training) -> Picks:
-        scores, rng = standard_scores(data, np.float64, self.n_jobs), generator(self.random_state)
-        svm = ShrinkingSVM(scores, data.y, self.C, self.n_jobs)
+        if len(data.y) > MAX_SAMPLES:
+            raise InputError(
+                f"SVM-RCE takes at most {MAX_SAMPLES:,} samples (got {len(data.y):,}). "
+                "Use isvm_rce, or a random part of the samples."
+            )
+        svm, rng = svm_on_standard_scores(data, self.C, self.n_jobs), generator(self.random_state)
+        scores = svm.scores
 
         def judge(active: Ints, clusters: Ints) -> Floats:
             folds = stratified_folds(data.y, rng)

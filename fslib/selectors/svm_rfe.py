@@ -4,8 +4,7 @@ import numpy as np
 
 from fslib.selectors.base import Picks, Ranker, Training
 from fslib.selectors.parameters import Count, Fraction, Jobs
-from fslib.selectors.standard_scores import standard_scores
-from fslib.selectors.svm_weights import Cost, ShrinkingSVM
+from fslib.selectors.svm_weights import Cost, svm_on_standard_scores
 from fslib.selectors.ties import best_first
 
 
@@ -39,7 +38,7 @@ class SVMRFE(Ranker):
         self.n_jobs = n_jobs
 
     def _select(self, data: Training) -> Picks:
-        svm = ShrinkingSVM(standard_scores(data, np.float64, self.n_jobs), data.y, self.C, self.n_jobs)
+        svm = svm_on_standard_scores(data, self.C, self.n_jobs)
         ranking = np.arange(data.X.shape[1])
         size = len(ranking)
         while size > 1:

@@ -8,11 +8,15 @@ from pydantic import Field
 from sklearn.exceptions import ConvergenceWarning
 
 from fslib.arrays import Floats, Ints
+from fslib.errors import InputError
 from fslib.kernels.linear_svm import MAX_DUAL_STEPS, intercept, solve_dual, solve_primal
 from fslib.parallel import thread_map
+from fslib.selectors.base import Training
+from fslib.selectors.standard_scores import standard_scores
 
 Cost = Annotated[float, Field(ge=1e-4, le=1e4)]
 TOLERANCE = 1e-6
+MAX_SIDE = 10_000  # of a square matrix, of which a fit holds a few
 _NO_WEIGHT = 1e-5  # below this, weights are the solver's rounding
 _BLOCK = 1 << 17  # values gathered at a time, so that they stay in the cache
 
@@ -93,6 +97,16 @@ class ShrinkingSVM:
         converged = all(thread_map(solve, range(len(self.signs)), self.n_jobs))
         self.weights[:, columns] = weights
         return converged
+
+
+def svm_on_standard_scores(data: Training, C: float, n_jobs: int | None) -> ShrinkingSVM:
+    n, p = data.X.shape
+    if min(n, p) > MAX_SIDE:
+        raise InputError(
+            f"The SVM methods take at most {MAX_SIDE:,} samples or at most {MAX_SIDE:,} features "
+            f"(got {n:,} and {p:,}). Keep fewer features, as `top_variance` does."
+        )
+    return ShrinkingSVM(standard_scores(data, np.float64, n_jobs), data.y, C, n_jobs)
 
 
 def _steps_worth_trying(n_samples: int, n_features: int) -> int:

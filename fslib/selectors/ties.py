@@ -17,7 +17,7 @@ def best_first(scores: Floats, k: int | None = None) -> Ints:
     ordered = scores[order]
     tier = np.zeros(len(order), dtype=np.intp)
     tier[1:] = np.cumsum(ordered[1:] < ordered[:-1] - _slack(ordered[:-1]))
-    return order[np.lexsort((order, tier))][:k]
+    return np.sort(tier << 32 | order)[:k] & (2**32 - 1)
 
 
 def best(scores: Floats) -> int:
