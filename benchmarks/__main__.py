@@ -12,7 +12,7 @@ from pkgutil import iter_modules
 
 import benchmarks.cases
 from benchmarks.case import Case, Run
-from benchmarks.measuring import fitter, measure, median_run
+from benchmarks.measuring import fitter, measure, median_run, within
 from benchmarks.peers import use_python_peers
 from benchmarks.problems import WARM_UP, Problem, parse_shape
 from benchmarks.table import Comparison, speed_tables
@@ -26,21 +26,35 @@ def all_cases() -> list[Case]:
     return [case for module in modules for case in getattr(module, "CASES", [])]
 
 
-def compare(cases: Sequence[Case], problem: Problem) -> Iterator[Comparison]:
-    peer_runs: dict[Callable[[Problem], Run], Run] = {}
+def compare(cases: Sequence[Case], problem: Problem, earlier: Sequence[Comparison]) -> Iterator[Comparison]:
+    peer_runs: dict[Callable[[Problem], Run], Run | None] = {}
     for case in cases:
-        place = (case.method, problem.n, problem.p, problem.classes)
-        if (estimate := case.peer_seconds(problem)) > PATIENCE:
-            yield Comparison(*place, estimate)
+        place = (case.name, problem.n, problem.p, problem.classes)
+        if case.peer not in peer_runs:
+            peer_runs[case.peer] = None if _known_slow(case, problem, earlier) else _time_peer(case, problem)
+        if (theirs := peer_runs[case.peer]) is None:
+            yield Comparison(*place, PATIENCE)
             continue
         fitter(case.method, WARM_UP, case.parameters)()
         ours = measure(fitter(case.method, problem, case.parameters))
-        if case.peer not in peer_runs:
-            _warm_up(case.peer)
-            peer_runs[case.peer] = median_run(partial(case.peer, problem))
-        theirs = peer_runs[case.peer]
         agreed = bool(case.agree(problem, ours.selector, theirs.answer))
         yield Comparison(*place, theirs.seconds, ours.seconds, ours.megabytes, agreed)
+
+
+def _known_slow(case: Case, problem: Problem, earlier: Sequence[Comparison]) -> bool:
+    """Whether the peer ran out of time with no more samples and no more features."""
+    return any(
+        row.ours is None and row.n <= problem.n and row.p <= problem.p
+        for row in earlier
+        if (row.name, row.classes) == (case.name, problem.classes)
+    )
+
+
+def _time_peer(case: Case, problem: Problem) -> Run | None:
+    _warm_up(case.peer)
+    run = partial(case.peer, problem)
+    first = within(PATIENCE, run)
+    return first and median_run(run, first)
 
 
 @cache
@@ -73,9 +87,9 @@ def main() -> int:
     results = _read(arguments.results)
     for n, p in arguments.shapes or shapes:
         for classes in arguments.classes:
-            done = {row.method for row in results if (row.n, row.p, row.classes) == (n, p, classes)}
-            due = [case for case in cases if (n, p) in case.shapes and case.method not in done]
-            for row in compare(due, Problem(n, p, classes)):
+            done = {row.name for row in results if (row.n, row.p, row.classes) == (n, p, classes)}
+            due = [case for case in cases if (n, p) in case.shapes and case.name not in done]
+            for row in compare(due, Problem(n, p, classes), results):
                 results.append(row)
                 print(row, file=sys.stderr)
                 if arguments.results:

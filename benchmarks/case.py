@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from time import process_time
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from benchmarks.problems import SHAPES, Problem, Shape
 
 
@@ -28,12 +30,22 @@ class Case:
     baseline: bool = False
     #: Ours, beside k = 50, random_state = 0 and n_jobs = 1.
     parameters: Mapping[str, Any] = field(default_factory=dict)
-    #: An estimate of the peer's seconds; where it is over a minute the shape is left out.
-    peer_seconds: Callable[[Problem], float] = lambda problem: 0.0
+    #: What tells this case from another of the same method.
+    variant: str = ""
     shapes: tuple[Shape, ...] = SHAPES
+
+    @property
+    def name(self) -> str:
+        return f"`{self.method}` {self.variant}".strip()
 
 
 def timed(function: Callable[[], Any]) -> Run:
     start = process_time()
     answer = function()
     return Run(process_time() - start, answer)
+
+
+def finds_as_many_planted(problem: Problem, ours: Any, theirs: Any) -> bool:
+    """Where the two cannot give the same list, we may trail only by twice the counts' Poisson error."""
+    found, expected = (np.isin(chosen, problem.planted).sum() for chosen in (ours.selected_, theirs))
+    return bool(expected - found <= min(2 * np.sqrt(expected + found), max(5, expected / 4)))

@@ -1,5 +1,6 @@
 """Repeated timing, and peak memory."""
 
+import signal
 import tracemalloc
 from collections.abc import Callable, Mapping
 from statistics import median
@@ -9,8 +10,9 @@ import fslib
 from benchmarks.case import Run, timed
 from benchmarks.problems import K, Problem
 
-_MOST_RUNS = 7
+_FEWEST_RUNS, _MOST_RUNS = 3, 7
 _ENOUGH_SECONDS = 1.0
+_LONG_SECONDS = 20.0
 
 
 class Fit(NamedTuple):
@@ -19,12 +21,32 @@ class Fit(NamedTuple):
     selector: Any
 
 
-def median_run(run: Callable[[], Run]) -> Run:
-    """The median of seven runs, or of as many as it takes to fill a second."""
-    runs = [run()]
+def median_run(run: Callable[[], Run], first: Run | None = None) -> Run:
+    """The median of three runs, or of up to seven if they fit in a second. A long run is not repeated."""
+    runs = [first or run()]
+    if runs[0].seconds < _LONG_SECONDS:
+        runs += [run() for _ in range(_FEWEST_RUNS - 1)]
     while len(runs) < _MOST_RUNS and sum(done.seconds for done in runs) < _ENOUGH_SECONDS:
         runs.append(run())
     return Run(median(done.seconds for done in runs), runs[0].answer)
+
+
+def within(seconds: int, run: Callable[[], Run]) -> Run | None:
+    """The run, or None if it had to be stopped after this much wall time."""
+
+    def stop(*_: object) -> None:
+        raise KeyboardInterrupt(signal.SIGALRM)  # no library takes this for an error of its own
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(seconds)
+    try:
+        return run()
+    except KeyboardInterrupt as interrupt:
+        if interrupt.args != (signal.SIGALRM,):
+            raise
+        return None
+    finally:
+        signal.alarm(0)
 
 
 def fitter(method: str, problem: Problem, parameters: Mapping[str, Any]) -> Callable[[], Any]:
@@ -43,6 +65,6 @@ def measure(fit: Callable[[], Any]) -> Fit:
     finally:
         tracemalloc.stop()
     # Tracing only slows a fit, so a long one need not be repeated without it.
-    if run.seconds < 5 * _ENOUGH_SECONDS:
+    if run.seconds < _LONG_SECONDS:
         run = median_run(lambda: timed(fit))
     return Fit(run.seconds, peak / 1e6, run.answer)

@@ -14,9 +14,15 @@ from benchmarks.problems import Problem
 
 
 def run_r(problem: Problem, code: str) -> Run:
-    """Time R code that sees the matrix `X` and the factor `y`. Its value comes back as an array of floats."""
-    _load(problem)
-    return _ask(code)
+    """Time R code that sees the matrix `X`, its data `frame` and the factor `y`. Its value comes back as floats."""
+    try:
+        _load(problem)
+        return _ask(code)
+    except KeyboardInterrupt:  # R is still at work, and would answer the next request with this one's result
+        _process().kill()
+        _process.cache_clear()
+        _load.cache_clear()
+        raise
 
 
 @lru_cache(maxsize=1)
@@ -29,6 +35,7 @@ def _load(problem: Problem) -> None:
                              {problem.n}, dimnames = list(NULL, paste0("V", 0:{problem.p})))
             y <<- factor(values[, 1])
             X <<- values[, -1]
+            frame <<- as.data.frame(X)
             0""")
 
 

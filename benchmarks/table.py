@@ -10,9 +10,9 @@ from benchmarks.problems import Shape
 
 @dataclass(frozen=True)
 class Comparison:
-    """One case on one problem. `ours` is None if the shape was left out, and `peer` is then an estimate."""
+    """One case on one problem. `ours` is None if the peer ran out of time."""
 
-    method: str
+    name: str
     n: int
     p: int
     classes: int
@@ -41,16 +41,16 @@ def speed_tables(cases: Sequence[Case], results: Sequence[Comparison]) -> str:
         titles = ["Method", "Against", *(f"{n}×{p}" for n, p in shapes)]
         lines = [markdown_header([*titles, "Geometric mean", "Worst", "Target", "Met", "Our peak MB"])]
         for case in cases:
-            own = [row for row in results if row.method == case.method and (row.n, row.p) in shapes]
+            own = [row for row in results if row.name == case.name and (row.n, row.p) in shapes]
             if case.shapes == shapes and own:
                 against = f"{case.against} (baseline)" if case.baseline else case.against
                 cells = [_cell(own, shape) for shape in shapes]
-                lines.append(markdown_row([f"`{case.method}`", against, *cells, *_verdict(case, own)]))
+                lines.append(markdown_row([case.name, against, *cells, *_verdict(case, own)]))
         blocks.append("\n".join(lines))
     classes = " / ".join(map(str, sorted({row.classes for row in results})))
     blocks.append(
         f"Each cell is the other side's CPU time divided by ours, with {classes} classes. "
-        "A dash: left out, because the other side is estimated to need over a minute."
+        "A dash: left out, because the other side was stopped after a minute, there or on a smaller shape."
     )
     return "\n\n".join(blocks)
 

@@ -2,24 +2,26 @@
 
 import sys
 from argparse import ArgumentParser
+from statistics import median
 from time import perf_counter
 
 import numpy as np
 
 import fslib
+from benchmarks.case import Run
 from benchmarks.measuring import fitter
 from benchmarks.problems import WARM_UP, Problem, parse_shape
 from benchmarks.table import markdown_header, markdown_row
-from fslib.arrays import Ints
 
-LADDER = ((102, 6033), (85, 22283), (1000, 500), (5000, 500), (1000, 20000))
+LADDER = ((62, 2000), (102, 6033), (85, 22283), (1000, 500), (5000, 500), (1000, 20000), (100, 200_000))
+RUNS = 3
 
 
-def wall_time(method: str, problem: Problem, n_jobs: int) -> tuple[float, Ints]:
+def wall_time(method: str, problem: Problem, n_jobs: int) -> Run:
     fit = fitter(method, problem, {"n_jobs": n_jobs})
     start = perf_counter()
     selected = fit().selected_
-    return perf_counter() - start, selected
+    return Run(perf_counter() - start, selected)
 
 
 def main() -> int:
@@ -33,23 +35,16 @@ def main() -> int:
     all_same = True
     for method in arguments.methods:
         wall_time(method, WARM_UP, 2)
-        measured = None
-        for problem in problems:
-            try:
-                measured = (problem, *wall_time(method, problem, 1))
-            except fslib.InputError:
-                continue  # past the method's size limit
-            if measured[1] > 1:
-                break
-        if measured is None:
-            print(markdown_row([f"`{method}`", "all refused", "–", "–", "–", "–"]))
+        problem = next((each for each in problems if wall_time(method, each, 1).seconds > 1), None)
+        if problem is None:
+            print(markdown_row([f"`{method}`", "none takes a second", "–", "–", "–", "–"]), flush=True)
             continue
-        problem, one, expected = measured
-        two, selected = wall_time(method, problem, 2)
-        same = np.array_equal(selected, expected)
+        runs = [wall_time(method, problem, n_jobs) for n_jobs in (1, 2) * RUNS]
+        one, two = (median(run.seconds for run in runs[first::2]) for first in (0, 1))
+        same = all(np.array_equal(run.answer, runs[0].answer) for run in runs)
         all_same &= same
-        times = [f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}"]
-        print(markdown_row([f"`{method}`", f"{problem.n}×{problem.p}", *times, "yes" if same else "**no**"]))
+        times = [f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}", "yes" if same else "**no**"]
+        print(markdown_row([f"`{method}`", f"{problem.n}×{problem.p}", *times]), flush=True)
     return int(not all_same)
 
 

@@ -1,7 +1,5 @@
 """The forests against R's, and the SVM eliminations against scikit-learn."""
 
-from typing import Any
-
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.feature_selection import RFE
@@ -9,7 +7,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
-from benchmarks.case import Case, Run, timed
+from benchmarks.case import Case, Run, finds_as_many_planted, timed
 from benchmarks.problems import K, Problem
 from benchmarks.r_session import run_r
 from fslib.arrays import Ints
@@ -51,12 +49,6 @@ def plain_svm_rce(problem: Problem) -> Ints:
     return np.concatenate([active, *reversed(removed)])[:K]
 
 
-def finds_as_many_planted(problem: Problem, ours: Any, theirs: Any) -> bool:
-    """Random streams and schedules differ, so we may trail only by twice the counts' Poisson error."""
-    found, expected = (np.isin(chosen, problem.planted).sum() for chosen in (ours.selected_, theirs))
-    return bool(expected - found <= min(2 * np.sqrt(expected + found), max(5, expected / 4)))
-
-
 CASES = [
     Case(
         method="rf",
@@ -64,7 +56,6 @@ CASES = [
         target=2,
         peer=lambda problem: run_r(problem, RANGER),
         agree=finds_as_many_planted,
-        peer_seconds=lambda problem: 1.6e-5 * problem.n**1.3 * problem.p**0.6,
     ),
     Case(
         method="rbf_rce",
@@ -72,7 +63,6 @@ CASES = [
         target=4,
         peer=lambda problem: run_r(problem, RANDOM_FOREST),
         agree=finds_as_many_planted,
-        peer_seconds=lambda problem: 3e-6 * problem.n**1.33 * problem.p,
     ),
     Case(
         method="svm_rfe",
@@ -80,7 +70,6 @@ CASES = [
         target=2,
         peer=scikit_learn_rfe,
         agree=finds_as_many_planted,
-        peer_seconds=lambda problem: 2e-9 * problem.n**2 * problem.p,
     ),
     Case(
         method="svm_rce",
@@ -89,6 +78,5 @@ CASES = [
         baseline=True,
         peer=lambda problem: timed(lambda: plain_svm_rce(problem)),
         agree=finds_as_many_planted,
-        peer_seconds=lambda problem: 0.2 * problem.n,
     ),
 ]

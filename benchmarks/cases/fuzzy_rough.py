@@ -80,7 +80,6 @@ CASES = [
             peer=pyswarms,
             agree=same_fitness,
             parameters={"screen": None},
-            peer_seconds=lambda problem: (1.2e-6 * problem.n**2 + 4e-3) * problem.p,
             shapes=_SHAPES,
         )
         for method in ("pso", "pso_ds", "ids", "ids_ds")
@@ -92,7 +91,6 @@ CASES = [
         peer=fuzzy_rough_learn,
         agree=lambda problem, ours, theirs: set(ours.selected_) == set(theirs),
         parameters={"screen": None},
-        peer_seconds=lambda problem: 1e-7 * problem.n**2 * problem.p,
         shapes=_SHAPES,
     ),
 ]

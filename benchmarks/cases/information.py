@@ -1,45 +1,36 @@
 """The information criteria against praznik, ReliefF against fast-select, and FJMIM against plain NumPy."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from benchmarks.case import Case, Run, timed
+from benchmarks.case import Case, Run, finds_as_many_planted, timed
 from benchmarks.problems import K, Problem
 from benchmarks.r_session import run_r
 from fslib.arrays import Ints
 
-
-@lru_cache(maxsize=1)
-def _make_frames(problem: Problem) -> None:
-    """praznik takes data frames, and making one is not charged to it. Its own bins are slightly wider."""
-    run_r(
-        problem,
-        """unbinned <<- as.data.frame(X)
-        cut_as_ours <- function(x) as.integer(pmin((x - min(x)) / diff(range(x)) * 10, 9))
-        binned <<- as.data.frame(lapply(unbinned, cut_as_ours))
-        0""",
-    )
+# praznik's own bins are slightly wider than ours.
+_OUR_BINS = (
+    "as.data.frame(lapply(frame, function(x) as.integer(pmin((x - min(x)) / diff(range(x)) * 10, 9))))"
+)
 
 
 def _praznik(
     method: str,
     target: float,
     parameters: Mapping[str, Any],
-    seconds_per_value: float = 0,
     n_compared: int = K,
 ) -> Case:
     function = f"praznik::{method.upper()}"
 
     def peer(problem: Problem) -> Run:
-        _make_frames(problem)
-        return run_r(problem, f"{function}(unbinned, y, {K}, threads = 1)$selection - 1")
+        return run_r(problem, f"{function}(frame, y, {K}, threads = 1)$selection - 1")
 
     def agree(problem: Problem, ours: Any, _: Any) -> bool:
         """On the same bins, the orders are equal until a tie, and the scores are equal through it."""
-        code = f"with({function}(binned, y, {n_compared}, threads = 1), c(selection - 1, score))"
+        code = f"with({function}({_OUR_BINS}, y, {n_compared}, threads = 1), c(selection - 1, score))"
         order, scores = run_r(problem, code).answer.reshape(2, -1)
         scores[: 1 if method == "disr" else None] /= np.log(2)  # later DISR scores are ratios
         shared = 1 + np.append(order != ours.selected_[: len(order)], True).argmax()
@@ -52,7 +43,6 @@ def _praznik(
         peer=peer,
         agree=agree,
         parameters=parameters,
-        peer_seconds=lambda problem: seconds_per_value * problem.n * problem.p,
     )
 
 
@@ -95,6 +85,8 @@ def fjmim_in_numpy(problem: Problem) -> Ints:
     return np.array(chosen)
 
 
+_JMI3 = _praznik("jmi3", 3, {"estimator": "plugin"}, n_compared=12)
+
 CASES = [
     _praznik("mim", 2, {}),
     _praznik("cmim", 2, {"capped": True}),
@@ -102,7 +94,8 @@ CASES = [
     _praznik("mrmr", 5, {}),
     _praznik("jmi", 5, {}),
     _praznik("disr", 5, {}),
-    _praznik("jmi3", 3, {"estimator": "plugin"}, seconds_per_value=1.5e-5, n_compared=12),
+    replace(_JMI3, variant="plug-in"),
+    replace(_JMI3, variant="shrinkage", parameters={}, agree=finds_as_many_planted),
     Case(method="relieff", against="fast-select", target=2, peer=_fast_select, agree=_same_weights),
     Case(
         method="fjmim",
@@ -111,6 +104,5 @@ CASES = [
         target=100,
         peer=lambda problem: timed(lambda: fjmim_in_numpy(problem)),
         agree=lambda problem, ours, order: np.array_equal(ours.selected_, order),
-        peer_seconds=lambda problem: 5e-9 * K * problem.p * problem.n**2,
     ),
 ]

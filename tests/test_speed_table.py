@@ -7,7 +7,7 @@ CASE = Case(method="m", against="peer", target=4, peer=None, agree=None, shapes=
 
 
 def row(n, ratio, agreed=True):
-    return Comparison("m", n, n, 2, peer=ratio, ours=1.0, megabytes=n, agreed=agreed)
+    return Comparison(CASE.name, n, n, 2, peer=ratio, ours=1.0, megabytes=n, agreed=agreed)
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ def row(n, ratio, agreed=True):
         ([row(1, 1), row(2, 9)], "1.0 | 9.0 | **3.0** | 1.0 at 1×1 | 4 | **no** | 2.0"),
         ([row(1, 200), row(2, 0.5)], "200 | 0.5 | **10.0** | 0.5 at 2×2 | 4 | **no** | 2.0"),
         ([row(1, 5), row(2, 20, False)], "5.0 | DISAGREE | **10.0** | 5.0 at 1×1 | 4 | **no** | 2.0"),
-        ([row(1, 5), Comparison("m", 2, 2, 2, peer=99)], "5.0 | – | **5.0** | 5.0 at 1×1 | 4 | yes | 1.0"),
+        ([row(1, 5), Comparison(CASE.name, 2, 2, 2, peer=99)], "5.0 | – | **5.0** | 5.0 at 1×1 | 4 | yes | 1.0"),
         ([row(1, 5)], "5.0 | not run | **5.0** | 5.0 at 1×1 | 4 | so far | 1.0"),
     ],
 )
