@@ -88,16 +88,19 @@ def method_findings(data: DatasetResults) -> Iterator[str]:
         had += " leak-free" if data.results.optimistic else ""
         guess = "" if data.chance is None else f"; guessing gives {number(data.chance)}"
         yield f"With {setting}, {named} {had} {metric}: {number(table['score'].max())}{guess}."
-        yield from _tested(data, leaders)
+        if data.chance is not None and round(table["score"].max() - data.chance, 9) <= 0:
+            yield "No method did better than guessing."
+        else:
+            yield from _tested(data, leaders)
     if undefined := [labels[name] for name in table.index[table["score"].isna()]]:
         yield f"The {metric} is undefined (NA) for {_some(undefined)}."
     gain = data.results.direction * (table["stability"] - table["floor"]).dropna()
     if len(gain) and gain.max() > 0:
         first, *level = _highest(gain)
-        lead = "beat its floor in stability by the most" if len(gain) > 1 else "had stability"
+        lead = "rose furthest above its floor for the method" if len(gain) > 1 else "of"
         value, floor = (number(table.loc[first, column]) for column in ("stability", "floor"))
         shared = f" ({counted(len(level), 'other')} by as much)" if level else ""
-        yield f"{labels[first]} {lead}: {value}, against {floor} with permuted labels{shared}."
+        yield f"Stability {lead} {labels[first]}: {value}, against {floor} with permuted labels{shared}."
     elif len(gain):
         yield "Where stability is defined, it was no better than with permuted labels."
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from fslib.report import words
 from fslib.report.dataset import DatasetResults
-from fslib.report.figures import estimates, grids, methods, samples
+from fslib.report.figures import curves, grids, methods, rows, samples
 from fslib.report.figures.looks import Look, Looks, assign_looks, in_groups
 from fslib.report.overlap import method_agreement, selection_frequency
 from fslib.report.results import Results, where, with_numbers
@@ -84,6 +84,7 @@ def method_plots(data: DatasetResults) -> Iterator[Plot]:
         hidden = " Methods with equal values cover each other." if alike else ""
         if data.standings[["score", "stability"]].isna().any(axis=None):
             hidden += " A method with an undefined value (NA) is not drawn, and cannot be on the front."
+            hidden += _keeps_all(data, data.k)
         yield Plot(
             "trade_off",
             "Accuracy against stability",
@@ -111,12 +112,12 @@ def method_plots(data: DatasetResults) -> Iterator[Plot]:
         yield from _stability_plots(data, looks, measure)
     yield from _overlap_plots(data)
     yield from _convergence_plots(data)
-    seconds = data.seconds.clip(lower=1e-5).reset_index().assign(panel="")
+    seconds = data.seconds.clip(lower=1e-5).reset_index()
     yield Plot(
         "time",
         "Time",
         "Median and range over training parts, without compiling. Jobs that ran side by side slow each other.",
-        partial(estimates.by_method, seconds, looks, {"": ""}, "Seconds per selection", log=True),
+        partial(rows.times, seconds, looks),
     )
 
 
@@ -134,7 +135,7 @@ def check_plots(data: DatasetResults) -> Iterator[Plot]:
                 f"The samples by {group}",
                 f"Principal components of {words.counted(len(points), 'sample')}, with every feature "
                 f"standardised. No result depends on them.{reading}",
-                partial(samples.components, points, pca["explained"]),
+                partial(samples.components, points, pca["explained"], group.title()),
             )
 
 
@@ -148,18 +149,18 @@ def study_plots(results: Results) -> Iterator[Plot]:
             continue
         judged = f"{words.METRICS.get(measure, measure)} with {words.CLASSIFIERS.get(classifier, classifier)}"
         left_out = f" Left out for an undefined score: {first['left_out']}." if first["left_out"] else ""
-        title = words.sentence_case(f"{words.PROTOCOLS[protocol]} mean rank")
+        kind = f", {words.PROTOCOLS[protocol]}" if results.optimistic else ""
         yield Plot(
             f"critical_difference_{protocol}_{classifier.strip('()')}_{measure}",
-            f"Critical difference, {words.PROTOCOLS[protocol]}",
+            f"Critical difference{kind}",
             f"Mean rank by {judged} over {words.counted(first['datasets'], 'data set')}; 1 is best. A bar joins "
-            f"methods that Nemenyi's test cannot tell apart. Friedman's p = {first['friedman_p']:.2g}.{left_out}",
+            f"methods that Nemenyi's test cannot tell apart. Friedman's p is {first['friedman_p']:.2g}.{left_out}",
             partial(
                 methods.critical_difference,
                 ranks["mean_rank"],
                 first["critical_difference"],
                 _looks(results, list(ranks.index)),
-                title,
+                f"Mean rank{kind}",
             ),
         )
     if len(results.settings["datasets"]) >= _BOXES_FROM:
@@ -168,7 +169,7 @@ def study_plots(results: Results) -> Iterator[Plot]:
         )
         means = with_numbers(where(results.tables["summary"], classifier=classifier, declared="True"))
         means = means[means["dataset"] != ALL_DATASETS].rename(columns={"mean": "value", "protocol": "panel"})
-        for metric, rows in means.groupby("measure"):
+        for metric, own in means.groupby("measure"):
             label = words.sentence_case(words.METRICS[metric])
             yield Plot(
                 f"boxes_{metric}",
@@ -176,9 +177,9 @@ def study_plots(results: Results) -> Iterator[Plot]:
                 f"One dot per data set: {words.CLASSIFIERS[classifier]} at the compared k. Boxes hold the middle "
                 f"half. Undefined values are counted as NA and lie in no box.{_optimism(results)}",
                 partial(
-                    methods.boxes,
-                    rows,
-                    _looks(results, list(rows["method"])),
+                    rows.boxes,
+                    own,
+                    _looks(results, list(own["method"])),
                     _protocol_titles(results),
                     label,
                 ),
@@ -193,6 +194,8 @@ def _stability_plots(data: DatasetResults, looks: Looks, measure: str) -> Iterat
     )
     if table["low"].notna().any():
         about += " Bars are 95% intervals for resampling this cohort."
+    if table["value"].hasnans:
+        about += f" NA is undefined.{_keeps_all(data, table['k'].max())}"
     if len(looks) < len(data.methods):
         about += " It does not apply to methods that pick their own size."
     for name, suffix, titles, reading in (
@@ -204,9 +207,9 @@ def _stability_plots(data: DatasetResults, looks: Looks, measure: str) -> Iterat
         ),
         (f"noise_{measure}", " under noise", {"noise": "Noisy copies of all rows"}, ""),
     ):
-        if len(rows := table[table["panel"].isin(list(titles))]):
+        if len(own := table[table["panel"].isin(list(titles))]):
             yield from _estimates(
-                name, _stability_label(measure), about + reading, rows, looks, titles, None, suffix
+                name, _stability_label(measure), about + reading, own, looks, titles, None, suffix
             )
 
 
@@ -223,7 +226,7 @@ def _estimates(
     """Lines against k, a few methods to a figure; or, with no k to vary, a row per method."""
     if table["k"].nunique() < 2:
         yield Plot(
-            name, label + suffix, caption, partial(estimates.by_method, table, looks, titles, label, chance)
+            name, label + suffix, caption, partial(rows.intervals, table, looks, titles, label, chance)
         )
         return
     if table["k"].isna().any():
@@ -232,7 +235,7 @@ def _estimates(
     for at, group in enumerate(groups, start=1):
         file, part = (f"{name}_{at}", f", {at} of {len(groups)}") if len(groups) > 1 else (name, "")
         own = {method: looks[method] for method in group}
-        draw = partial(estimates.against_size, table, own, titles, label, chance)
+        draw = partial(curves.against_size, table, own, titles, label, chance)
         yield Plot(file, f"{label}{suffix} against k{part}", caption, draw)
 
 
@@ -268,18 +271,24 @@ def _convergence_plots(data: DatasetResults) -> Iterator[Plot]:
     runs = searches.pivot(index="generation", columns=["method", "panel", "repeat"], values="fitness")
     # A search that has stopped keeps its best, for as long as any run of its method goes on.
     means = runs.ffill().T.groupby(["method", "panel"]).mean().stack().rename("fitness").reset_index()
-    curves = means[means["generation"] <= means["method"].map(searches.groupby("method")["generation"].max())]
+    means = means[means["generation"] <= means["method"].map(searches.groupby("method")["generation"].max())]
+    flat = " No run improved on its first generation." if (runs.nunique() == 1).all() else ""
     yield Plot(
         "convergence",
         "Convergence of the swarms",
-        f"The fuzzy-rough fitness on the rows searched, as the mean over runs.{_optimism(data.results)}",
+        "The mean over runs of the fitness on the rows searched, which rises with the fuzzy-rough dependency "
+        f"and falls with the number of features.{flat}{_optimism(data.results)}",
         partial(
-            methods.convergence,
-            curves,
-            _looks(data.results, list(curves["method"])),
+            curves.convergence,
+            means,
+            _looks(data.results, list(means["method"])),
             _protocol_titles(data.results),
         ),
     )
+
+
+def _keeps_all(data: DatasetResults, k: float) -> str:
+    return f" At k = {k:.0f} a ranking keeps every feature." if k == data.n_features else ""
 
 
 def _looks(results: Results, names: list[str]) -> dict[str, Look]:

@@ -25,6 +25,7 @@ _HEADINGS = {
     "k": "k",
     "n": "n",
     "sd": "SD",
+    "undefined": "Undefined values",
     "datasets": "Data sets",
     "friedman_p": "Friedman's p",
     "measured": "Measured, leak-free",

@@ -6,7 +6,7 @@ import pytest
 
 from fslib.report import answer, gallery
 from fslib.report.dataset import DatasetResults, pareto_front
-from fslib.report.figures import estimates
+from fslib.report.figures import curves
 from fslib.report.figures.looks import assign_looks, in_groups
 from fslib.report.overlap import method_agreement, selection_frequency
 from fslib.report.results import Results
@@ -62,6 +62,14 @@ def test_a_lead_is_claimed_only_when_tested(tmp_path, pair, outcome, expected):
     assert expected in " ".join(answer.method_findings(read(study)))
 
 
+def test_a_lead_below_guessing_is_no_lead(tmp_path):
+    study = MadeUp(tmp_path, methods=("a", "b"))
+    for row in study.rows["summary"]:
+        row["mean"] = {"a": 0.5, "b": 0.3}[row["method"]]
+    findings = " ".join(answer.method_findings(read(study)))
+    assert "No method did better than guessing." in findings and "ahead" not in findings
+
+
 @pytest.mark.parametrize(
     ("metric", "chance"), [("accuracy", 0.75), ("balanced_accuracy", 0.5), ("auc_pr", 0.25), ("f1", None)]
 )
@@ -82,13 +90,15 @@ def test_a_distance_is_better_when_lower(tmp_path, measure, front, stablest):
     data = read(study)
     data.results.config["stability"] = [measure]
     assert list(data.standings.query("front").index) == front
-    assert list(answer.method_findings(data))[-1].startswith(f"{stablest} beat its floor")
+    assert list(answer.method_findings(data))[-1].startswith(
+        f"Stability rose furthest above its floor for the method {stablest}:"
+    )
 
 
 def test_a_line_breaks_at_an_undefined_value_and_auto_is_one_point():
     rows = [("a", 5, 0.6), ("a", 10, 0.7), ("a", 20, np.nan), ("a", 50, 0.9), ("b", np.nan, 0.8)]
     table = pd.DataFrame(rows, columns=["method", "k", "value"]).assign(panel="", low=np.nan, high=np.nan)
-    figure = estimates.against_size(table, assign_looks({"a": "a", "b": "b"}), {"": ""}, "Score", None)
+    figure = curves.against_size(table, assign_looks({"a": "a", "b": "b"}), {"": ""}, "Score", None)
     assert sorted(line.get_ydata().tolist() for line in figure.axes[0].lines) == [[0.6, 0.7], [0.8], [0.9]]
 
 

@@ -1,7 +1,10 @@
 import re
 
 import pytest
+from matplotlib import font_manager
+from matplotlib.figure import Figure
 
+from fslib.report.figures.canvas import figure_style, render
 from fslib.report.page import write_report
 from tests.report.made_up import AWKWARD, CLASSES, MadeUp
 from tests.report.reading import figure_texts, plain
@@ -31,13 +34,26 @@ def test_names_stand_as_typed_in_the_page_and_the_figures(html):
     assert "NA" in figure_texts(html, "Agreement")[0]
 
 
-def test_a_pdf_carries_a_font_for_other_scripts(awkward_report):
-    from matplotlib import font_manager
+def test_the_pdfs_embed_truetype_alone(awkward_report):
+    for file in (awkward_report / "figures").rglob("*.pdf"):
+        pdf = file.read_bytes()
+        assert b"/CIDFontType2" in pdf and b"/Type3" not in pdf
+        assert set(re.findall(rb"/BaseFont /\w+\+(\w+)", pdf)) == {b"DejaVuSans"}
 
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_pdf_draws_other_scripts_in_a_font_that_has_them(tmp_path):
     if not any("CJK" in font.name for font in font_manager.fontManager.ttflist):
         pytest.skip("no CJK font is installed")
-    pdf = (awkward_report / "figures" / "one" / "signature_expression.pdf").read_bytes()
-    assert b"CJK" in pdf and b"LastResort" not in pdf
+    pdfs = {}
+    for name in ("一", "基"):
+        with figure_style():
+            figure = Figure()
+            figure.text(0.5, 0.5, name)
+            render(figure, tmp_path / "name.pdf")
+        pdfs[name] = (tmp_path / "name.pdf").read_bytes()
+    # One stroke against eleven, where two placeholders would be alike.
+    assert len(pdfs["基"]) > len(pdfs["一"]) + 200
 
 
 def test_every_figure_has_a_pdf_and_a_caption(awkward_report, html):

@@ -6,19 +6,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+import pandas as pd
 import seaborn as sns
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 
 from fslib.atomic import atomic_path
+from fslib.report.figures.fonts import LATIN, MAIN, extra_fonts, latin_font
 
 WIDTH = 4.0  # inches: one column of a journal, and still legible on a phone
 ROW = 0.19  # inches for a line of text
 GUIDE = "#666666"
+GUESSING: dict[str, Any] = {"color": GUIDE, "linestyle": "--", "linewidth": 0.8, "zorder": 1}
 _LONGEST = 81  # letters: the longest name of a method, and its mark as a reconstruction
-_FONT = "DejaVu Sans"
 _STYLE = {
     **sns.axes_style("ticks"),
     "axes.spines.top": False,
@@ -26,12 +28,12 @@ _STYLE = {
     "axes.axisbelow": True,
     "axes.titlesize": 9,
     "axes.titley": 1.0,
-    "font.family": [_FONT, "sans-serif"],
     "font.size": 9,
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "lines.linewidth": 1.2,
     "lines.markersize": 5.5,
+    "pdf.fonttype": 42,  # TrueType: journals refuse Type 3
     "savefig.dpi": 300,  # of the parts too dense to keep as vectors
     "svg.fonttype": "none",  # the browser sets the text, in any script
     "svg.hashsalt": "fslib",
@@ -47,7 +49,7 @@ class Picture(NamedTuple):
 
 
 def figure_style() -> Any:
-    return mpl.rc_context(_STYLE)
+    return mpl.rc_context(_STYLE | {"font.sans-serif": [latin_font(), MAIN]})
 
 
 def panels(count: int = 1, height: float = 2.6, width: float = WIDTH) -> tuple[Figure, list[Axes]]:
@@ -55,6 +57,14 @@ def panels(count: int = 1, height: float = 2.6, width: float = WIDTH) -> tuple[F
     figure = Figure((width, height))
     spacing = {"left": 0, "right": 1, "bottom": 0, "top": 1, "wspace": 0.12}
     return figure, list(figure.subplots(1, count, sharey=True, squeeze=False, gridspec_kw=spacing)[0])
+
+
+def span(table: pd.DataFrame, chance: float | None) -> tuple[float, float]:
+    """Limits that hold every value and interval. No score passes 1, so an interval is cut there."""
+    held = pd.Series([*table[["value", "low", "high"]].to_numpy().ravel(), chance], dtype=float).dropna()
+    low, high = (held.min(), max(min(held.max(), 1), table["value"].max())) if len(held) else (0, 1)
+    margin = max(0.05 * (high - low), 0.01)
+    return low - margin, high + margin
 
 
 def clipped(name: str) -> str:
@@ -65,36 +75,28 @@ def clipped(name: str) -> str:
 
 def render(figure: Figure, pdf: Path) -> Picture:
     """Save the figure as PDF, and return it as SVG for the page."""
-    texts = figure.findobj(Text)
-    extra = _fonts_for({letter for text in texts for letter in text.get_text()})
-    for text in texts if extra else ():
-        text.set_fontfamily([_FONT, *extra, "sans-serif"])
+    foreign = []
+    for text in figure.findobj(Text):
+        if letters := set(text.get_text()) - LATIN - {"\n"}:
+            extra = extra_fonts(letters)
+            text.set_fontfamily([MAIN, *extra, "sans-serif"])
+            if extra:
+                foreign.append(text)
     box = figure.get_tightbbox().padded(0.06)
-    with atomic_path(pdf) as scratch:
-        figure.savefig(scratch, bbox_inches=box, metadata={"CreationDate": None})
+    _pin_labels(figure)
     svg = BytesIO()
     figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
+    for text in foreign:  # as outlines, since Matplotlib would embed an OpenType font as if it were TrueType
+        text.set_path_effects([Normal()])
+    with atomic_path(pdf) as scratch:
+        figure.savefig(scratch, bbox_inches=box, metadata={"CreationDate": None})
     source = f"data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}"
     return Picture(source, round(box.width * 96), round(box.height * 96))
 
 
-def _fonts_for(letters: set[str]) -> list[str]:
-    """Installed fonts that hold the letters which the main font lacks."""
-
-    def lacking(path: str, wanted: set[str]) -> set[str]:
-        font = font_manager.get_font(path)
-        return {letter for letter in wanted if not font.get_char_index(ord(letter))}
-
-    missing = lacking(font_manager.findfont(_FONT), letters - {"\n"})
-    if not missing:
-        return []
-    found = []
-    for font in sorted(
-        font_manager.fontManager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)
-    ):
-        # Last Resort has a placeholder for every letter.
-        usable = font.weight == 400 and font.style == "normal" and not font.name.startswith("Last Resort")
-        if missing and usable and (rest := lacking(font.fname, missing)) != missing:
-            found.append(font.name)
-            missing = rest
-    return found
+def _pin_labels(figure: Figure) -> None:
+    """Keep the axes' labels where they were measured, or each format would work that out again."""
+    for ax in figure.axes:
+        for axis in (ax.xaxis, ax.yaxis):
+            to_axes = axis.label.get_transform() - ax.transAxes
+            axis.set_label_coords(*to_axes.transform(axis.label.get_position()))

@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -45,24 +48,47 @@ def in_groups(methods: Sequence[str]) -> list[Sequence[str]]:
     ]
 
 
-def palette(looks: Looks) -> dict[str, str]:
-    return {name: look.colour for name, look in looks.items()}
+def colours(rows: pd.DataFrame, looks: Looks) -> list[str]:
+    return [looks[method].colour for method in rows["method"]]
 
 
-def markers(looks: Looks) -> dict[str, str]:
-    return {name: look.marker for name, look in looks.items()}
+def draw_points(
+    ax: Axes, rows: pd.DataFrame, x: str, y: str, looks: Looks, by: str = "method", size: int = 45
+) -> None:
+    """A marker for each row, in the look that its column `by` names."""
+    style = _by_look(by, looks) | {"s": size, "linewidth": 0.4, "zorder": 3, "rasterized": len(rows) > 1000}
+    sns.scatterplot(rows, x=x, y=y, ax=ax, **style)
 
 
-def add_legend(figure: Figure, looks: Sequence[Look]) -> None:
+def draw_lines(ax: Axes, rows: pd.DataFrame, x: str, y: str, looks: Looks) -> None:
+    """A line for each method, broken where a value is undefined. The rows come sorted by method and `x`."""
+    if rows[y].notna().any():
+        style = _by_look("method", looks) | {"dashes": False, "markeredgewidth": 0.4}
+        sns.lineplot(rows, x=x, y=y, units=rows[y].isna().cumsum(), estimator=None, ax=ax, **style)
+
+
+def _by_look(column: str, looks: Looks) -> dict[str, Any]:
+    return {
+        "hue": column,
+        "style": column,
+        "palette": {name: look.colour for name, look in looks.items()},
+        "markers": {name: look.marker for name, look in looks.items()},
+        "legend": False,
+    }
+
+
+def add_legend(figure: Figure, looks: Sequence[Look], title: str | None = None) -> None:
     """A legend centred under the panels, in as many columns as fit."""
     lengths = np.array([len(look.label) + 5 for look in looks])
     fitting = (n for n in range(min(4, len(looks)), 1, -1) if sum(map(max, np.array_split(lengths, n))) <= 62)
+    lines = ceil(len(looks) / next(fitting, 1 + (len(looks) > len(COLOURS))))
     figure.legend(
         [Line2D([], [], color=look.colour, marker=look.marker, linestyle="") for look in looks],
         [look.label for look in looks],
         loc="upper center",
         bbox_to_anchor=(0.46, -0.5 / figure.get_figheight()),
-        ncols=next(fitting, 1 + (len(looks) > len(COLOURS))),
+        ncols=ceil(len(looks) / lines),
+        title=title,
         columnspacing=1,
         handletextpad=0.2,
         borderaxespad=0,

@@ -6,32 +6,21 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from fslib.report.figures.canvas import GUIDE, WIDTH, panels
-from fslib.report.figures.looks import add_legend, assign_looks, markers, palette
+from fslib.report.figures.canvas import GUESSING, GUIDE, WIDTH, panels
+from fslib.report.figures.looks import add_legend, assign_looks, draw_points
 
 
-def components(points: pd.DataFrame, explained: list[float]) -> Figure:
+def components(points: pd.DataFrame, explained: list[float], title: str) -> Figure:
     """Samples at `x` and `y`, marked by `group`."""
     figure, (ax,) = panels()
     looks = assign_looks({group: group for group in sorted(set(points["group"]))})
-    style = {"palette": palette(looks), "markers": markers(looks), "s": 30 if len(points) < 300 else 10}
-    sns.scatterplot(
-        points,
-        x="x",
-        y="y",
-        hue="group",
-        style="group",
-        legend=False,
-        ax=ax,
-        rasterized=len(points) > 1000,
-        **style,
-    )
+    draw_points(ax, points, "x", "y", looks, by="group", size=30 if len(points) < 300 else 12)
     first, second = (
         f"Component {n} ({share:.0%} of variance)" for n, share in enumerate(explained[:2], start=1)
     )
     ax.set(xlabel=first, ylabel=second)
     ax.locator_params(nbins=5)
-    add_legend(figure, list(looks.values()))
+    add_legend(figure, list(looks.values()), title)
     return figure
 
 
@@ -45,7 +34,7 @@ def baselines(scores: pd.DataFrame, kinds: Mapping[str, str], chance: float) -> 
     sns.scatterplot(spread, x="balanced_accuracy", y="y", color=GUIDE, alpha=0.6, s=18, linewidth=0, ax=ax)
     means = scores["balanced_accuracy"].groupby(row).mean(skipna=False)
     ax.vlines(means, means.index - 0.35, means.index + 0.35, "black", linewidth=2)
-    ax.axvline(chance, color=GUIDE, linestyle="--", linewidth=0.8)
+    ax.axvline(chance, **GUESSING)
     ax.set_yticks(range(len(kinds)), list(kinds.values()))
     ax.set(xlabel="Balanced accuracy", ylabel="", ylim=(len(kinds) - 0.5, -0.5))
     ax.grid(axis="x")
