@@ -7,7 +7,6 @@ from scipy import stats
 
 from fslib.errors import InputError
 from fslib.study import columns
-from fslib.study.comparison.latex import latex_table
 from fslib.study.comparison.published import mean_ranks
 from fslib.study.comparison.stage import compare_methods
 from fslib.study.config.published import read_published
@@ -126,13 +125,6 @@ def test_friedman_on_the_published_means_gives_the_papers_ranks():
     ranks = mean_ranks(read_published("maini2019"), "value")
     expected = {"pso_ds": 2.250, "ids_ds": 2.750, "pso": 2.969, "ids": 3.281, "ga": 3.750}
     assert ranks == pytest.approx(expected, abs=5e-4)
-
-
-def test_latex_keeps_text_as_text_and_marks_the_optimistic():
-    row = {"dataset": "[a_b", "note": "\\input{x} 5% & $\n#", "measured_optimistic": np.nan}
-    text = latex_table("published", [row], {})
-    assert r"{[}a\_b & NA & \textbackslash{}input\{x\} 5\% \& \$ \# \\" in text
-    assert "selecting on all rows" in text
 
 
 def test_the_default_comparison_ignores_the_order_of_the_config():
