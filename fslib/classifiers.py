@@ -1,17 +1,18 @@
 """The classifiers that judge a selection."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from inspect import signature
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.encoding import indicator_layout, with_indicators
 from fslib.errors import InputError, unknown_name
-from fslib.preprocessing import scaling
+from fslib.preprocessing import Scale, scaling
 
 # Import strings, since importing scikit-learn takes longer than most jobs' fits, and Weka's need none of it.
 ESTIMATORS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -23,7 +24,6 @@ ESTIMATORS: dict[str, tuple[str, dict[str, Any]]] = {
     "tree": ("tree.DecisionTreeClassifier", {}),
 }
 _WEKA = ("j48", "jrip", "part")
-_SCALES = ("zscore", "minmax", "none")
 # The study sets seeds and threads, and scores need one column per class.
 _RESERVED = {"random_state", "n_jobs", "decision_function_shape"}
 
@@ -34,6 +34,23 @@ def make_classifier(name: str, parameters: Mapping[str, Any], seed: int) -> Any:
     _refuse_unknown(name, parameters, [key for key in accepted if key not in _RESERVED])
     seeded = {"random_state": seed} if "random_state" in accepted else {}
     return kind(**ESTIMATORS[name][1] | seeded | dict(parameters))
+
+
+def split_scale(name: str, parameters: Mapping[str, Any]) -> tuple[Scale, dict[str, Any]]:
+    """How a classifier's inputs are scaled, and its other parameters."""
+    others = dict(parameters)
+    if (scale := others.pop("scale", "zscore")) not in get_args(Scale):
+        raise InputError(f"{name}: {unknown_name('scale', scale, get_args(Scale))}")
+    return scale, others
+
+
+@contextmanager
+def naming_refusals(name: str) -> Iterator[None]:
+    """scikit-learn refuses a parameter, or a mix of them, only when it fits."""
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{name}: {error}") from error
 
 
 def classify(
@@ -52,10 +69,7 @@ def classify(
     Inputs are scaled from the training part; `parameters` may set that `scale`. Nominal features are
     one-hot coded, except for Weka. Without two classes and a feature that varies, the class prior predicts.
     """
-    parameters = dict(parameters)
-    scale = parameters.pop("scale", "zscore")
-    if scale not in _SCALES:
-        raise InputError(f"{name}: {unknown_name('scale', scale, _SCALES)}")
+    scale, parameters = split_scale(name, parameters)
     if name in _WEKA:
         _refuse_unknown(name, parameters, [])
     else:
@@ -88,12 +102,13 @@ def _fit_and_score(name: str, model: Any, train: Floats, labels: Ints, test: Flo
 
     if name == "knn" and isinstance(model.n_neighbors, int):
         model.n_neighbors = min(model.n_neighbors, len(train))
-    try:
-        with config_context(assume_finite=True), np.errstate(divide="ignore", invalid="ignore"):
-            model.fit(train, labels)
-            scores = model.decision_function(test) if name == "svm" else model.predict_proba(test)
-    except (ValueError, TypeError) as error:  # how scikit-learn refuses a parameter or a mix of them
-        raise InputError(f"{name}: {error}") from error
+    with (
+        naming_refusals(name),
+        config_context(assume_finite=True),
+        np.errstate(divide="ignore", invalid="ignore"),
+    ):
+        model.fit(train, labels)
+        scores = model.decision_function(test) if name == "svm" else model.predict_proba(test)
     if np.isnan(scores).any():
         raise InputError(f"{name} gave undefined scores. Go back to its default parameters and `scale`.")
     return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores

@@ -1,7 +1,5 @@
 """The fuzzy-rough dependency of the classes on a set of features (Jensen and Shen 2009)."""
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_X_y
@@ -9,7 +7,7 @@ from sklearn.utils.validation import check_X_y
 from fslib.arrays import Floats, Ints, Mask
 from fslib.errors import InputError
 from fslib.kernels.nearest_enemy import extension_sums, subset_dependencies
-from fslib.parallel import thread_map
+from fslib.parallel import even_slices, thread_map
 from fslib.units import standardized
 
 MOST_SAMPLES = 20_000
@@ -67,7 +65,7 @@ class Dependency:
             return subset_dependencies(self._values, self._edges, subsets[rows], needed[rows])
 
         # Subsets differ widely in cost, so threads need many small pieces to stay busy.
-        pieces = _pieces(len(subsets), 1 if self._n_jobs in (None, 1) else 32)
+        pieces = even_slices(len(subsets), 1 if self._n_jobs in (None, 1) else 32)
         return np.concatenate(thread_map(score, pieces, self._n_jobs)).clip(min=0)
 
     def with_each_feature(self, columns: Ints) -> Floats:
@@ -78,11 +76,6 @@ class Dependency:
 
         n = len(self._values)
         # A fixed number of pieces rounds the sums alike for any number of threads.
-        result = np.sum(thread_map(score, _pieces(n, 8), self._n_jobs), axis=0) / n
+        result = np.sum(thread_map(score, even_slices(n, 8), self._n_jobs), axis=0) / n
         result[columns] = -np.inf
         return result
-
-
-def _pieces(size: int, most: int) -> list[slice]:
-    count = min(size, most)
-    return [slice(*bounds) for bounds in pairwise(size * piece // count for piece in range(count + 1))]

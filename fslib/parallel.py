@@ -49,9 +49,16 @@ def thread_map(function: Callable[[Item], Result], items: Sequence[Item], n_jobs
 
 def map_ranges(function: Callable[[int, int], Result], size: int, n_jobs: int | None) -> list[Result]:
     """Call `function(start, stop)` on one slice of `range(size)` per thread."""
-    workers = 1 if n_jobs == 1 else max(1, min(effective_n_jobs(n_jobs), size))
-    edges = [size * part // workers for part in range(workers + 1)]
-    return thread_map(lambda bounds: function(*bounds), list(pairwise(edges)), n_jobs)
+    if n_jobs == 1:
+        return [function(0, size)]
+    parts = even_slices(size, effective_n_jobs(n_jobs))
+    return thread_map(lambda part: function(part.start, part.stop), parts, n_jobs)
+
+
+def even_slices(size: int, most: int) -> list[slice]:
+    """`range(size)` in `most` slices of nearly equal length, or fewer if it is too short."""
+    count = max(1, min(size, most))
+    return [slice(*bounds) for bounds in pairwise(size * part // count for part in range(count + 1))]
 
 
 def column_blocks(X: Floats) -> list[slice]:

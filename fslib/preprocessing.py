@@ -9,6 +9,8 @@ from fslib.arrays import Floats, Ints, Mask
 from fslib.encoding import fill_gaps, fill_values
 from fslib.errors import InputError
 
+Scale = Literal["none", "minmax", "zscore"]
+
 
 @dataclass(frozen=True)
 class Preprocessing:
@@ -37,7 +39,7 @@ def fit_preprocessing(
     min_expression: float | None = None,
     min_fraction: float = 0.2,
     top_variance: int | None = None,
-    scale: Literal["none", "minmax", "zscore"] = "none",
+    scale: Scale = "none",
 ) -> Preprocessing:
     """Learn imputation, quantile normalization, filters and scaling, in that order.
 
@@ -70,7 +72,7 @@ def fit_preprocessing(
     return Preprocessing(fill, numeric, reference, kept, offset[kept], spread[kept])
 
 
-def scaling(X: Floats, scale: Literal["none", "minmax", "zscore"]) -> tuple[Floats, Floats]:
+def scaling(X: Floats, scale: Scale) -> tuple[Floats, Floats]:
     """Each column's offset and spread. A constant column gets a spread of 1."""
     if scale == "none":
         return np.zeros(X.shape[1]), np.ones(X.shape[1])

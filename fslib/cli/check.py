@@ -123,23 +123,20 @@ def _check_splits(
     name: str, cohort: "Cohort", spec: "DatasetSpec", study: "Study", notes: "Notes"
 ) -> list[str]:
     from fslib.preprocessing import fit_preprocessing
-    from fslib.resampling import make_splits, permute_for_splits
-    from fslib.streams import stream_seed
+    from fslib.study.splitting import draw_splits
 
-    seed = stream_seed(study.seed, name, "splits")
-    splits = make_splits(cohort.y, cohort.groups, seed=seed, **study.splits.model_dump())
-    permute_for_splits(cohort.y, cohort.groups, splits, stream_seed(study.seed, name, "permutation"))
-    train, test = splits[0]
+    splits = draw_splits({"seed": study.seed, "dataset": name} | study.splits.model_dump(), cohort)
+    train, tests = splits["train"][0], splits["test"]
     n_kept = len(fit_preprocessing(cohort.X[train], cohort.nominal, **spec.preprocess.model_dump()).kept)
     if capped := [str(size) for size in study.sizes if isinstance(size, int) and size > n_kept]:
         notes.info(
             f"k = {', '.join(capped)} is capped at the {n_kept:,} features that there are to select from."
         )
-    if lacking := sum(len(set(cohort.y[split.test])) < len(cohort.classes) for split in splits):
+    if lacking := sum(len(set(cohort.y[test])) < len(cohort.classes) for test in tests):
         notes.info(f"{lacking} of the test parts lack a class, so some of their metrics are undefined.")
     return [
-        f"{len(splits)} splits; the first trains on {len(train)} samples and {n_kept:,} features, "
-        f"and tests on {len(test)}"
+        f"{len(tests)} splits; the first trains on {len(train)} samples and {n_kept:,} features, "
+        f"and tests on {len(tests[0])}"
     ]
 
 

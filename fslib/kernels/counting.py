@@ -12,9 +12,8 @@ import numpy as np
 from numba import njit, uintp
 from numpy.typing import NDArray
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Codes, Floats, Ints
 
-Codes = NDArray[np.uint8]
 Keys = NDArray[np.uint32]
 Fixed = NDArray[np.int64]
 

@@ -2,11 +2,9 @@
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from fslib.arrays import Ints
+from fslib.arrays import Ints, Singles
 
-Singles = NDArray[np.float32]
 _BLOCK = 256  # points whose products with the centres stay in the cache
 _COINCIDENT = 1e-6  # a smaller share of the greatest possible squared distance is rounding error
 

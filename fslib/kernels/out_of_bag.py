@@ -2,12 +2,8 @@
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from fslib.arrays import Floats, Ints
-
-Singles = NDArray[np.float32]
-Indices = NDArray[np.uint32]
+from fslib.arrays import Floats, Indices, Ints, Singles, Words
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -18,7 +14,7 @@ def accuracy_drops(
     column: Indices,
     cut: Singles,
     child: Indices,
-    bits: NDArray[np.uint64],
+    bits: Words,
     inputs: Indices,
     weights: Singles,
     thresholds: Singles,

@@ -2,11 +2,9 @@
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from fslib.arrays import Floats, Ints, Mask
+from fslib.arrays import Codes, Floats, Indices, Ints, Mask, Singles, Words
 
-Singles = NDArray[np.float32]
 #: Rows of `values` are padded with NaN to a multiple of this, so that the scoring loop is all vector steps.
 LANES = 16
 #: A weight is one of this many equally likely quantiles of the standard normal distribution.
@@ -30,13 +28,13 @@ def _draw(state: np.uint64, size: int) -> tuple[np.uint64, np.uint32, np.uint64]
 def boost_chains(
     values: Singles,
     targets: Mask,
-    seeds: NDArray[np.uint64],
+    seeds: Words,
     start: int,
     stop: int,
     normal: Singles,
     n_candidates: int,
-    bits: NDArray[np.uint64],
-    inputs: NDArray[np.uint32],
+    bits: Words,
+    inputs: Indices,
     weights: Singles,
     thresholds: Singles,
     tables: Ints,
@@ -139,7 +137,7 @@ def boost_chains(
 
 
 @njit(cache=True, nogil=True)
-def _centre_each_side(residual: Floats, side: NDArray[np.uint8]) -> None:
+def _centre_each_side(residual: Floats, side: Codes) -> None:
     total = on_ones = 0.0
     ones = 0
     for i in range(len(side)):

@@ -7,11 +7,8 @@ from numba import njit
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Indices, Ints, Singles, Words
 
-Singles = NDArray[np.float32]
-Indices = NDArray[np.uint32]  # unsigned, so that indexing with them needs no test for a negative value
-Words = NDArray[np.uint64]
 _ONE = np.uint64(1)
 
 

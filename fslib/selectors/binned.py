@@ -8,21 +8,11 @@ import numpy as np
 from joblib import effective_n_jobs
 from pydantic import Field
 
-from fslib.arrays import Floats, Mask
+from fslib.arrays import Codes, Floats, Mask
 from fslib.encoding import MAX_LEVELS, check_levels
 from fslib.errors import InputError
 from fslib.kernels.binning import bin_columns, bin_rows
-from fslib.kernels.counting import (
-    ENTROPY,
-    JOINT,
-    NET,
-    Codes,
-    Fold,
-    Partitions,
-    Table,
-    fold_terms,
-    write_partition,
-)
+from fslib.kernels.counting import ENTROPY, JOINT, NET, Fold, Partitions, Table, fold_terms, write_partition
 from fslib.parallel import map_ranges
 from fslib.selectors.base import Training
 from fslib.selectors.lazy import no_bar, sweep_in_threads

@@ -6,8 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from fslib.arrays import Floats, Ints
-from fslib.kernels.kmeans import Singles
+from fslib.arrays import Floats, Ints, Singles
 from fslib.selectors.clustering import correlation_clusters
 from fslib.selectors.ties import best_first
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fslib.arrays import Ints
-from fslib.kernels.kmeans import Singles, assign, seed_centres
+from fslib.arrays import Ints, Singles
+from fslib.kernels.kmeans import assign, seed_centres
 from fslib.parallel import thread_map
 
 MAX_PASSES = 10

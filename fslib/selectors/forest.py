@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fslib.kernels.trees import Indices, Singles
+from fslib.arrays import Indices, Singles
 from fslib.parallel import thread_map
 from fslib.selectors.base import Picks, Ranker, Training, generator
 from fslib.selectors.parameters import Count, Jobs, Seed

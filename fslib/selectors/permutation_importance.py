@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Indices, Ints, Singles, Words
 from fslib.kernels.out_of_bag import accuracy_drops
-from fslib.kernels.trees import Indices, Singles, Words, grow_trees
+from fslib.kernels.trees import grow_trees
 from fslib.parallel import thread_map
 
 TreeCount = Annotated[int, Field(ge=2)]  # one tree has no standard deviation

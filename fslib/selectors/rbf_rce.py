@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field
 from scipy.special import ndtri
 
-from fslib.arrays import Floats, Ints
-from fslib.kernels.random_bits import LANES, QUANTILES, Singles, boost_chains
+from fslib.arrays import Floats, Ints, Singles
+from fslib.kernels.random_bits import LANES, QUANTILES, boost_chains
 from fslib.parallel import map_ranges
 from fslib.selectors.base import Picks, Ranker, Training, generator
 from fslib.selectors.cluster_elimination import ClusterCount, eliminate_clusters

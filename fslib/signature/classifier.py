@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.classifiers import make_classifier
+from fslib.classifiers import make_classifier, naming_refusals, split_scale
 from fslib.encoding import indicator_layout, with_indicators
-from fslib.errors import InputError, unknown_name
+from fslib.errors import InputError
 from fslib.preprocessing import scaling
 from fslib.signature.logistic import fit_logistic
 from fslib.signature.predictors import PREDICTORS
 
 Frozen = tuple[str, dict[str, np.ndarray]]
 
-_SCALES = ("zscore", "minmax", "none")
 _NEWTON_UNKNOWNS = 400  # beyond this, forming the Hessian costs more than scikit-learn's solver
 
 
@@ -48,10 +47,8 @@ def fit_classifier(
     """
     n_classes = int(y.max()) + 1
     equal_priors = {"nb": {"priors": [1 / n_classes] * n_classes}, "knn": {}}
-    parameters = equal_priors.get(name, {"class_weight": "balanced"}) | dict(parameters)
-    scale: Any = parameters.pop("scale", "zscore")
-    if scale not in _SCALES:
-        raise InputError(f"{name}: {unknown_name('scale', scale, _SCALES)}")
+    scale, parameters = split_scale(name, parameters)
+    parameters = equal_priors.get(name, {"class_weight": "balanced"}) | parameters
 
     varying = np.flatnonzero(X.max(axis=0) > X.min(axis=0))
     source, level = indicator_layout(X[:, varying], nominal[varying])
@@ -77,10 +74,8 @@ def _fit(name: str, parameters: dict[str, Any], Z: Floats, y: Ints, seed: int) -
     ):
         weights, intercepts = fit_logistic(Z, y, len(y) / (len(counts) * counts[y]), model.C)
         return "linear", {"weights": weights, "intercepts": intercepts}
-    try:
+    with naming_refusals(name):
         model.fit(Z, y)
-    except (ValueError, TypeError) as error:  # how scikit-learn refuses a parameter or a mix of them
-        raise InputError(f"{name}: {error}") from error
     return _freeze(name, model, Z, y)
 
 

@@ -43,6 +43,7 @@ def fit_logistic(X: Floats, y: Ints, sample_weight: Floats, C: float) -> tuple[F
 
 
 def log_softmax(scores: Floats) -> Floats:
+    """As SciPy's, whose checks take longer than the sums at these sizes."""
     shifted = scores - scores.max(axis=1, keepdims=True)
     return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
 

@@ -1,5 +1,6 @@
 import multiprocessing
 import threading
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
@@ -41,8 +42,8 @@ def test_calls_can_nest():
 
 def test_a_forked_process_gets_threads_of_its_own():
     two_at_once()
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply(two_at_once) == ["a", "b"]
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        assert pool.submit(two_at_once).result() == ["a", "b"]
 
 
 @pytest.mark.parametrize("method", ["fjmim", "cmim", "cmim3", "jmim", "njmim", "mrmr"])

@@ -12,7 +12,8 @@ from tests.conftest import ROOT
 def test_config_yaml_states_the_defaults():
     stated = yaml.safe_load((ROOT / "config.yaml").read_text())
     assert stated.keys() == Study.model_fields.keys()
-    assert load_study({}) == Study.model_validate({key: stated[key] for key in ("datasets", "methods")})
+    sections = ("splits", "noise", "evaluation", "comparison", "signature")
+    assert load_study({}) == load_study({section: {} for section in sections})
 
 
 def test_a_top_level_key_replaces_the_default():

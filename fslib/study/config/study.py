@@ -46,29 +46,26 @@ class Compute(Section):
 
 
 class Study(Section):
-    seed: Annotated[int, Field(ge=0)] = 0
+    """The top-level keys. Their defaults stand in `config.yaml` alone."""
+
+    seed: Annotated[int, Field(ge=0)]
     datasets: Annotated[dict[Name, DatasetSpec], Field(min_length=1)]
-    exclude: Annotated[list[str], BeforeValidator(as_list)] = []
+    exclude: Annotated[list[str], BeforeValidator(as_list)]
     methods: Methods
-    classifiers: Classifiers = Field({"logistic": {}, "svm": {}, "nb": {}, "knn": {}})
-    sizes: Annotated[list[int | Literal["median"]], BeforeValidator(as_list), Field(min_length=1)] = [
-        5,
-        10,
-        20,
-        50,
-    ]
-    splits: Splits = Splits()
-    noise: Noise = Noise()
+    classifiers: Classifiers
+    sizes: Annotated[list[int | Literal["median"]], BeforeValidator(as_list), Field(min_length=1)]
+    splits: Splits
+    noise: Noise
     stability: Annotated[
         list[Annotated[str, one_of("measure", MEASURES)]], BeforeValidator(as_list), Field(min_length=1)
-    ] = ["nogueira", "kuncheva", "intersection"]
-    protocols: Annotated[list[Literal["held_out", "all_rows"]], BeforeValidator(as_list)] = ["held_out"]
-    runs: Repeats = 1
-    evaluation: Evaluation = Evaluation()
-    comparison: Comparison = Comparison()
-    signature: Signature = Signature()
-    compute: dict[Name, Compute] = Field({})
-    skip_failed: bool = False
+    ]
+    protocols: Annotated[list[Literal["held_out", "all_rows"]], BeforeValidator(as_list)]
+    runs: Repeats
+    evaluation: Evaluation
+    comparison: Comparison
+    signature: Signature
+    compute: dict[Name, Compute]
+    skip_failed: bool
 
     @field_validator("datasets", mode="before")
     @classmethod
