@@ -6,7 +6,9 @@ dependencies:
   - pip
   - pip:
       - jinja2==3.1.6
+      - joblib==1.6.0
       - liac-arff==2.5.0
+      - llvmlite==0.50.0
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
@@ -21,7 +23,6 @@ dependencies:
       - scikit-posthocs==0.20.0
       - scipy==1.17.1
       - seaborn==0.13.2
-      - threadpoolctl==3.8.0
       - tqdm==4.70.2
       - xlsxwriter==3.3.8
       - jpype1==1.8.1
