@@ -14,7 +14,7 @@ from benchmarks.problems import Problem
 
 
 def run_r(problem: Problem, code: str) -> Run:
-    """Time R code that sees the matrix `X`, its data `frame` and the factor `y`. Its value comes back as floats."""
+    """Time R code that sees the matrix `X`, the same as a data frame `features`, and the factor `y`."""
     try:
         _load(problem)
         return _ask(code)
@@ -35,7 +35,7 @@ def _load(problem: Problem) -> None:
                              {problem.n}, dimnames = list(NULL, paste0("V", 0:{problem.p})))
             y <<- factor(values[, 1])
             X <<- values[, -1]
-            frame <<- as.data.frame(X)
+            features <<- as.data.frame(X)
             0""")
 
 

@@ -13,7 +13,7 @@ from fslib.arrays import Ints
 
 # praznik's own bins are slightly wider than ours.
 _OUR_BINS = (
-    "as.data.frame(lapply(frame, function(x) as.integer(pmin((x - min(x)) / diff(range(x)) * 10, 9))))"
+    "as.data.frame(lapply(features, function(x) as.integer(pmin((x - min(x)) / diff(range(x)) * 10, 9))))"
 )
 
 
@@ -26,7 +26,7 @@ def _praznik(
     function = f"praznik::{method.upper()}"
 
     def peer(problem: Problem) -> Run:
-        return run_r(problem, f"{function}(frame, y, {K}, threads = 1)$selection - 1")
+        return run_r(problem, f"{function}(features, y, {K}, threads = 1)$selection - 1")
 
     def agree(problem: Problem, ours: Any, _: Any) -> bool:
         """On the same bins, the orders are equal until a tie, and the scores are equal through it."""
