@@ -49,9 +49,10 @@ def main() -> int:
     parser = ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
     parser.add_argument("--shape", type=parse_shape, default=(500, 60_000), metavar="NxP")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--threads", type=int, default=pa.cpu_count())
+    parser.add_argument("--threads", type=int, default=pa.cpu_count(), help="for both sides")
     arguments = parser.parse_args()
     pa.set_cpu_count(arguments.threads)
+    pd.set_option("mode.max_threads", arguments.threads)
     print(markdown_header(["Values", "In rows", "Threads", "pandas (s)", "fslib (s)", "Ratio"]))
     ratios = []
     with TemporaryDirectory() as folder:

@@ -140,10 +140,10 @@ def _describes(table: Table, column: int) -> bool:
 def _is_words(table: Table, column: int) -> bool:
     if is_numeric(table.columns[column]):
         return False
-    values, words = NumberReader(table, [], Reading()).read(column)
-    if len(words) <= np.count_nonzero(~np.isnan(values)):
+    values, words = NumberReader(table, [], Reading()).read([column])
+    if len(words.get(column, ())) <= np.count_nonzero(~np.isnan(values)):
         return False
-    return any(re.search(r"[^\W\deE]", cell) for cell in table.text(column)[: words[0] + 1][-1:])
+    return bool(re.search(r"[^\W\deE]", table.columns[column][words[column][0]].as_py()))
 
 
 def _id_columns(table: Table, taken: set[int | None], keys: Reading) -> list[int]:

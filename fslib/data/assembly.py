@@ -13,6 +13,7 @@ from fslib.data import labels, limits
 from fslib.data.arranging import SYMBOL_COLUMN, Arranged, arrange
 from fslib.data.dataset import Dataset
 from fslib.data.features import Features, distinct_names
+from fslib.data.matching import side_with
 from fslib.data.notes import Notes, some
 from fslib.data.readers.formats import read_file, suffix
 from fslib.data.readers.genepattern import read_classes
@@ -85,9 +86,7 @@ def assemble(keys: Reading, files: Files, notes: Notes, model: Model | None = No
     if contents is not None:
         with notes.collecting():
             if keys.label is None and (model is None or suffix(keys.samples or "") == "cls"):
-                keys = keys.model_copy(
-                    update={"label": contents.label or _usual_label(sheet or contents.table)}
-                )
+                keys = keys.model_copy(update={"label": contents.label or _usual_label(contents, sheet)})
             arranged = arrange(contents, sheet, keys, notes, model.features if model else ())
             with notes.collecting():
                 if annotation:
@@ -165,8 +164,11 @@ def _transform(
     return scale.describe(), transform
 
 
-def _usual_label(table: Table) -> str | None:
-    return "class" if table.find("class") is not None else None
+def _usual_label(contents: Contents, sheet: Table | None) -> str | None:
+    """`class`, if the samples have such a field."""
+    if fields := sheet or contents.sheet:
+        return "class" if fields.find("class") is not None else None
+    return "class" if side_with(["class"], contents.table) else None
 
 
 def _side_table(name: str, files: Files, keys: Reading, sheet: str | None = None) -> Table:

@@ -1,7 +1,6 @@
 """Faults of a study's design that show in its data: in the classes, groups, batches, samples and features."""
 
 import json
-from collections import defaultdict
 
 import numpy as np
 
@@ -169,10 +168,12 @@ def _on_another_scale(X: Floats) -> Ints:
 
 def _identical(rows: Floats) -> Ints:
     """Pairs of an earliest row and a later one equal to it."""
-    alike = defaultdict(list)
-    for position, row in enumerate(np.ascontiguousarray(rows)):
-        alike[hash(row.tobytes())].append(position)
-    pairs = [(first, other) for first, *others in alike.values() for other in others]
+    earliest: dict[int, int] = {}
+    pairs = [
+        (first, position)
+        for position, row in enumerate(np.ascontiguousarray(rows))
+        if (first := earliest.setdefault(hash(row.tobytes()), position)) != position
+    ]
     return np.array(pairs, dtype=np.intp).reshape(-1, 2)
 
 

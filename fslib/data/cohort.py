@@ -41,7 +41,7 @@ class Cohort:
             levels.append([str(level) for level in coded.categories])
         widest = max(map(len, levels), default=0)
         # Codes decide the splits, so letter case must not decide the codes.
-        classes = sorted(set(data.y), key=lambda name: (name.casefold(), name))
+        classes = sorted(data.y.unique(), key=lambda name: (name.casefold(), name))
         groups, batch, annotation = (
             None if series is None else series.to_numpy(dtype=str, na_value="")
             for series in (data.groups, data.batch, data.annotation)

@@ -5,12 +5,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fslib.arrays import Floats
 from fslib.data.notes import Notes, some
 from fslib.data.numbers import NumberReader
 from fslib.data.spec import Reading
-from fslib.data.table import Table, as_text, matches
+from fslib.data.table import PADDING, Table, as_text, is_numeric, matches
 from fslib.data.transforms import WIDE
 from fslib.errors import unknown_name
 
@@ -48,7 +50,7 @@ def from_columns(table: Table, columns: list[int], keys: Reading, notes: Notes) 
     """Features that stand in columns, each sample in a row."""
     reader = NumberReader(table, columns, keys)
     declared = _declared_nominal(table.names, table, keys, notes)
-    X, words = reader.read_all(columns)
+    X, words = reader.read(columns)
     _report_infinite(table, columns, X, notes)
     undeclared = [(position, j) for position, j in enumerate(columns) if j in words and j not in declared]
     worded = {j for position, j in undeclared if np.isnan(X[position]).all()}
@@ -87,18 +89,21 @@ def from_columns(table: Table, columns: list[int], keys: Reading, notes: Notes) 
 
 def from_rows(table: Table, columns: list[int], keys: Reading, notes: Notes) -> Features:
     """Features that stand in rows, named by the first column; `columns` are the samples."""
-    X, words = NumberReader(table, columns, keys).read_all(columns)
+    X, words = NumberReader(table, columns, keys).read(columns)
     _report_words(table, [(row, column) for column, rows in words.items() for row in rows], notes)
     _report_infinite(table, columns, X, notes)
     return Features(X, table.text(0))
 
 
 def is_row_number(table: Table, column: int) -> bool:
-    cells = table.text(column)
-    if not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
-        return False
-    numbers = np.array(cells, dtype=np.int64)
-    return bool((np.diff(numbers if len(cells) < 10 else np.sort(numbers)) == 1).all())
+    numbers = table.columns[column]
+    if not is_numeric(numbers):
+        cells = pc.utf8_trim(numbers, PADDING)
+        if any(pc.match_substring_regex(part, "^[0-9]{1,18}$").false_count for part in (cells[:10], cells)):
+            return False
+        numbers = cells.cast(pa.int64()).to_numpy()
+    steps = np.diff(numbers if len(numbers) < 10 else np.sort(numbers))
+    return bool((steps == 1).all() and numbers[0] % 1 == 0 and numbers.min() >= 0)
 
 
 def summary_rows(names: list[str], source: str, notes: Notes, *, in_rows: bool) -> set[str]:

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from functools import cache
 
 from fslib.data.notes import Notes, some
 from fslib.data.numbers import MISSING
@@ -42,7 +43,7 @@ def find_field(fields: Table, key: str, name: str | None) -> int:
 
 def read_classes(fields: Table, column: int, keys: Reading, notes: Notes) -> list[str | None]:
     """Each sample's class, or None for a sample that `classes` leaves out."""
-    labels = list(map(_tidy, fields.text(column)))
+    labels = list(map(cache(_tidy), fields.text(column)))
     place = f"{fields.source}, field {fields.names[column]!r}"
     counts = Counter(labels)
     stated = {label for members in (keys.classes or {}).values() for label in members}

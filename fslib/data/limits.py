@@ -16,7 +16,7 @@ MAX_SIDE = 2_000_000  # rows, or columns
 
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
 _ADVICE = "Keep fewer features or samples."

@@ -1,5 +1,6 @@
 """Turning columns of text into numbers, without guessing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -15,6 +16,7 @@ from fslib.errors import InputError
 MISSING = ("", "NA", "N/A", "NaN", "NULL", "?", "#N/A", "<NA>")
 NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _CELLS_SEEN = 100_000  # in search of the decimal mark
+_BATCH_CELLS = 20_000  # short columns are read together, because each call to Arrow has a cost
 _NOTHING = pa.scalar(None, pa.string())
 
 
@@ -38,15 +40,7 @@ class NumberReader:
             rf"^[-+]?[1-9]\d{{0,2}}(({other}\d{{3}})+{tail}|([ '\x{{a0}}\x{{202f}}]\d{{3}})+({mark}\d*)?)$"
         )
 
-    def read(self, column: int) -> tuple[Floats, list[int]]:
-        """The column's numbers, NaN where it has none, and the rows that hold a word instead."""
-        cells = self.table.columns[column]
-        values, words = (cells.astype(float, copy=False), []) if is_numeric(cells) else self._from_text(cells)
-        if len(self._missing_numbers):
-            values = np.where(np.isin(values, self._missing_numbers), np.nan, values)
-        return values, words
-
-    def read_all(self, columns: Sequence[int]) -> tuple[Floats, dict[int, list[int]]]:
+    def read(self, columns: Sequence[int]) -> tuple[Floats, dict[int, list[int]]]:
         """One row of numbers for each column, and where the words are in those that have any."""
         cells = [self.table.columns[column] for column in columns]
         block = getattr(cells[0], "base", None) if cells else None
@@ -60,18 +54,30 @@ class NumberReader:
             and not len(self._missing_numbers)
         ):
             return block, {}  # the reader has made this very matrix already
-        values, words = np.empty((len(columns), len(self.table.lines))), {}
-        for position, column in enumerate(columns):
-            values[position], rows = self.read(column)
-            if rows:
-                words[column] = rows
-        return values, words
+        height = len(self.table.lines)
+        values, words = np.empty((len(columns), height)), defaultdict(list)
+        written = []
+        for position, column in enumerate(cells):
+            if is_numeric(column):
+                values[position] = column
+            else:
+                written.append(position)
+        step = max(_BATCH_CELLS // max(height, 1), 1)
+        for batch in (written[start : start + step] for start in range(0, len(written), step)):
+            numbers, places = self._from_text(pa.concat_arrays([cells[position] for position in batch]))
+            values[batch] = numbers.reshape(len(batch), height)
+            for place in places:
+                words[columns[batch[place // height]]].append(place % height)
+        if len(self._missing_numbers):
+            values[np.isin(values, self._missing_numbers)] = np.nan
+        return values, dict(words)
 
     def _from_text(self, cells: Column) -> tuple[Floats, list[int]]:
-        # A failed cast is slow, so gaps are taken out first.
+        # A failed cast is slow, so gaps are taken out first, and a few cells are tried before all.
         if (gaps := pc.is_in(cells, value_set=self._missing)).true_count:
             cells = pc.if_else(gaps, _NOTHING, cells)
         with suppress(pa.ArrowInvalid):
+            _cast(self._with_points(cells[:10]))
             return _cast(self._with_points(cells)), []
         cells = pc.replace_substring(pc.utf8_trim_whitespace(cells), "−", "-")
         cells = pc.if_else(pc.is_in(cells, value_set=self._missing), _NOTHING, cells)
@@ -101,6 +107,9 @@ def _decimal_mark(table: Table, columns: Sequence[int]) -> str:
         return "."
     height = min(len(table.lines), _CELLS_SEEN // len(written))
     cells = pc.utf8_trim_whitespace(pa.concat_arrays([table.columns[j][:height] for j in written]))
+    semicolons = table.separator == ";"
+    if not semicolons and not pc.match_substring(cells, ",").true_count:
+        return "."
     proofs, doubts = {}, {}
     for mark, other in (".,", ",."):
         doubts[mark] = pc.match_substring_regex(cells, rf"^[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$")
@@ -110,7 +119,6 @@ def _decimal_mark(table: Table, columns: Sequence[int]) -> str:
         return max(proofs, key=proofs.__getitem__)
     # Thousands marks would leave the values below 1000 bare. Without such values, the marks are decimal.
     bare = pc.match_substring_regex(cells, r"^[-+]?\d{1,3}$").true_count
-    semicolons = table.separator == ";"
     for mark, doubtful in ((",", bare or not semicolons), (".", bare and semicolons)):
         if doubts[mark].true_count and doubtful:
             first = pc.index(doubts[mark], True).as_py()

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from fslib.errors import InputError, unknown_name
 
 Column = Any  # an Arrow array of text without nulls, or a NumPy array of numbers
-_PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
+PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Table:
         cells = self.columns[column]
         if is_numeric(cells):
             return [as_text(cell) for cell in cells.tolist()]
-        return pc.utf8_trim(cells, _PADDING).to_numpy(zero_copy_only=False).tolist()
+        return pc.utf8_trim(cells, PADDING).to_numpy(zero_copy_only=False).tolist()
 
     def place(self, row: int, column: int) -> str:
         if self.unit == "column":
@@ -94,7 +94,7 @@ def as_text(cell: Any) -> str:
     """
     if isinstance(cell, float):
         return "" if cell != cell else str(cell).removesuffix(".0")
-    return "" if cell is None else str(cell).strip(_PADDING)
+    return "" if cell is None else str(cell).strip(PADDING)
 
 
 def matches(name: str, names: Sequence[str]) -> list[int]:

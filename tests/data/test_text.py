@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from fslib.data import limits
-from fslib.data.readers import bulk
+from fslib.data.readers import bulk, lines
+from fslib.data.spec import Reading
 from tests.data.files import assert_holds, expression, read, refusal, told, write
 
 
@@ -80,6 +81,32 @@ def test_compressed_files_are_read_whole_or_refused(library):
     for size in (len(packed) // 2, len(packed) - 3):
         Path("m.csv.gz").write_bytes(packed[:size])
         assert "m.csv.gz: cut short" in refusal("m.csv.gz")
+
+
+def test_bzip2_is_known_at_any_level():
+    X, sheet = expression()
+    Path("m.csv.bz2").write_bytes(bz2.compress(X.join(sheet).to_csv().encode(), 1))
+    assert_holds(read("m.csv.bz2"), X, sheet)
+
+
+@pytest.mark.parametrize("size", [1, 2, 7])
+def test_text_is_decoded_alike_wherever_a_chunk_ends(size, monkeypatch):
+    monkeypatch.setattr(lines, "_CHUNK", size)
+    found = lines.read_lines("€€€€€,é\r\n\r\n;;\rb\nc".encode("cp1252"), "m", Reading(encoding="cp1252"))
+    assert list(found) == [(1, "€€€€€,é"), (4, "b"), (5, "c")]
+    assert found[1:].content().to_pybytes() == b"b\nc\n"
+
+
+def test_a_row_named_class_is_the_default_label():
+    X, sheet = expression()
+    X.join(sheet).T.to_csv("m.csv")
+    assert_holds(read("m.csv"), X, sheet)
+
+
+def test_a_series_field_named_class_is_the_default_label():
+    table = "!series_matrix_table_begin | ID_REF\tS1\tS2 | g\t1\t2 | !series_matrix_table_end"
+    path = write("m.txt", f"!Sample_characteristics_ch1\tclass: a\tclass: b | {table}")
+    assert read(path).y.to_dict() == {"S1": "a", "S2": "b"}
 
 
 def test_a_header_one_cell_short_names_the_samples():

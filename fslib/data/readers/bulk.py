@@ -11,10 +11,9 @@ import pyarrow.csv
 
 from fslib.data.features import ID_NAME
 from fslib.data.numbers import NUMBER, missing_words
+from fslib.data.readers.lines import Lines
 from fslib.data.spec import Reading
 from fslib.data.table import Column, matches
-
-Texts = Sequence[bytes | memoryview]  # lines in UTF-8
 
 MIN_CELLS = 200_000
 _BATCH_CELLS = 1_000_000  # small enough to stay in the processor's cache
@@ -22,9 +21,9 @@ _WIDTHS = range(10, 5000)
 
 
 def parse_batch(
-    texts: Texts, separator: str, kinds: list[pa.DataType], missing: Sequence[str] = ()
+    lines: Lines, separator: str, kinds: list[pa.DataType], missing: Sequence[str] = ()
 ) -> pa.RecordBatch:
-    content = b"\n".join([*texts, b""])
+    content = lines.content()
     names = list(map(str, range(len(kinds))))
     table = pyarrow.csv.read_csv(
         pa.BufferReader(content),
@@ -38,14 +37,14 @@ def parse_batch(
 
 
 def read_in_bulk(
-    texts: Texts, separator: str, names: list[str], top: list[list[str]], keys: Reading
+    lines: Lines, separator: str, names: list[str], top: list[list[str]], keys: Reading
 ) -> list[Column] | None:
     """The columns of a large table of plain numbers, or None if any cell needs a closer look.
 
     Columns that may hold IDs or labels stay text, as do those with a word in the rows of `top`.
     """
     width, missing = len(names), sorted(missing_words(keys))
-    if len(texts) * width < MIN_CELLS or width not in _WIDTHS or any(len(row) != width for row in top):
+    if len(lines) * width < MIN_CELLS or width not in _WIDTHS or any(len(row) != width for row in top):
         return None
     if keys.nominal or keys.decimal == "," or separator == ";":
         return None
@@ -65,20 +64,20 @@ def read_in_bulk(
     whole = all(row[j].isdecimal() for row in top for j in numeric)
     for kind in [pa.int32(), pa.float64()] if whole else [pa.float64()]:
         with suppress(pa.ArrowInvalid):
-            return _read_as(kind, numeric, texts, separator, width, missing)
+            return _read_as(kind, numeric, lines, separator, width, missing)
     return None
 
 
 def _read_as(
-    kind: pa.DataType, numeric: list[int], texts: Texts, separator: str, width: int, missing: list[str]
+    kind: pa.DataType, numeric: list[int], lines: Lines, separator: str, width: int, missing: list[str]
 ) -> list[Column]:
     worded = sorted(set(range(width)).difference(numeric))
     kinds = [pa.string() if j in worded else kind for j in range(width)]
-    values = np.empty((len(numeric), len(texts)))
+    values = np.empty((len(numeric), len(lines)))
     step = _BATCH_CELLS // width
 
     def fill(start: int) -> list[Column]:
-        batch = parse_batch(part := texts[start : start + step], separator, kinds, missing)
+        batch = parse_batch(part := lines[start : start + step], separator, kinds, missing)
         if batch.num_rows != len(part):
             raise pa.ArrowInvalid("a quoted cell spans lines")
         numbers = batch.select(numeric).to_tensor(null_to_nan=True, row_major=False)
@@ -86,6 +85,6 @@ def _read_as(
         return batch.select(worded).columns
 
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        words = map(pa.concat_arrays, zip(*pool.map(fill, range(0, len(texts), step)), strict=True))
+        words = map(pa.concat_arrays, zip(*pool.map(fill, range(0, len(lines), step)), strict=True))
     columns = dict(zip([*numeric, *worded], [*values, *words], strict=True))
     return [columns[j] for j in range(width)]

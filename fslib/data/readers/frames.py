@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.parquet
 
 from fslib.data import limits
-from fslib.data.readers.delimited import read_lines
+from fslib.data.readers.lines import read_lines
 from fslib.data.spec import Reading
 from fslib.data.table import Column, Contents, Table, texts
 from fslib.errors import InputError
@@ -24,14 +24,14 @@ def read_parquet(content: bytes, source: str, keys: Reading) -> Contents:
 
 def read_arff(content: bytes, source: str, keys: Reading) -> Contents:
     lines = read_lines(content, source, keys)
-    n_attributes = sum(line.text.lstrip()[:10].lower() == "@attribute" for line in lines)
+    n_attributes = int(lines.matching(r"(?i)^\s*@attribute").sum())
     limits.check_shape(source, len(lines) - n_attributes, n_attributes)
     # liac-arff wants a space after each keyword, where the format allows a tab too.
     spaced = [line.text.replace("\t", " ", 1) if line.text.startswith("@") else line.text for line in lines]
     try:
         loaded = arff.load(iter(spaced))
     except arff.ArffException as error:
-        error.line = lines[min(error.line, len(lines)) - 1].number
+        error.line = lines.at(min(error.line, len(lines)) - 1).number
         raise InputError(f"{source}: {error} Mend that line.") from None
     if not loaded["data"]:
         raise InputError(f"{source}: no rows follow @data. Export or download it again.")

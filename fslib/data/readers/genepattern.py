@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from fslib.data.readers.delimited import parse, read_lines
+from fslib.data.readers.delimited import parse
+from fslib.data.readers.lines import read_lines
 from fslib.data.spec import Reading
 from fslib.data.table import Contents, Table, from_fields
 from fslib.errors import InputError
@@ -11,7 +12,7 @@ from fslib.errors import InputError
 
 def read(content: bytes, source: str, keys: Reading) -> Contents:
     lines = read_lines(content, source, keys)
-    sizes = lines[1].text.split() if len(lines) > 2 else []
+    sizes = lines.at(1).text.split() if len(lines) > 2 else []
     if len(sizes) not in (2, 4) or not all(size.isdecimal() for size in sizes):
         raise InputError(
             f"{source}, line 2: a GCT file gives its numbers of rows and of samples here. Add them."

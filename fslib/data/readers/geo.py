@@ -1,19 +1,19 @@
 """GEO series matrices."""
 
-import re
 from collections import defaultdict
 
-from fslib.data.readers.delimited import Line, parse, read_lines, split
+import numpy as np
+
+from fslib.data.readers.delimited import parse, split
+from fslib.data.readers.lines import Lines, read_lines
 from fslib.data.spec import Reading
 from fslib.data.table import Contents, from_fields
 from fslib.errors import InputError
 
-_TABLE_MARK = re.compile(b'"*!series_matrix_table_')
-
 
 def read(content: bytes, source: str, keys: Reading) -> Contents:
     lines = read_lines(content, source, keys)
-    marks = [j for j, line in enumerate(lines) if _TABLE_MARK.match(line.raw)]
+    marks = np.flatnonzero(lines.matching('^"*!series_matrix_table_'))
     if len(marks) != 2:
         raise InputError(
             f"{source}: the series matrix is cut short: its table does not end. Download it again."
@@ -29,12 +29,12 @@ def read(content: bytes, source: str, keys: Reading) -> Contents:
     return Contents(table, from_fields(source, dict(fields)), "columns")
 
 
-def _sample_fields(lines: list[Line], n_samples: int, source: str) -> dict[str, list[str]]:
+def _sample_fields(lines: Lines, n_samples: int, source: str) -> dict[str, list[str]]:
     """Characteristics go by their keys, because samples need not list them in the same order."""
     keyed: dict[str, list[str]] = defaultdict(lambda: [""] * n_samples)
     plain: dict[str, list[str]] = defaultdict(lambda: [""] * n_samples)
     spellings: dict[str, str] = {}
-    described = [line for line in lines if line.text.lstrip('"').startswith("!Sample_")]
+    described = lines.keep(lines.matching('^"*!Sample_'))
     for number, (name, *cells) in split(described, "\t", source):
         if len(cells) < n_samples or any(cells[n_samples:]):
             raise InputError(
