@@ -29,8 +29,7 @@ def fill_values(X: Floats, nominal: Mask) -> Floats:
 
 
 def fill_gaps(X: Floats, fill: Floats) -> Floats:
-    gaps = np.isnan(X)
-    return np.where(gaps, fill, X) if gaps.any() else X
+    return np.where(np.isnan(X), fill, X)
 
 
 def indicator_layout(X: Floats, nominal: Mask) -> tuple[Ints, Floats]:

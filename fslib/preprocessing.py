@@ -1,6 +1,8 @@
 """Steps that look across samples, and so are fitted on a training part alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -16,7 +18,7 @@ Scale = Literal["none", "minmax", "zscore"]
 class Preprocessing:
     """What was learned from a training part. `apply` treats each sample on its own."""
 
-    fill: Floats  # one per input column
+    fill: Callable[[], Floats]  # one per input column; medians are slow, and most data has no gap
     numeric: Mask  # one per input column
     reference: Floats | None  # the quantiles that each sample's numeric values are mapped to
     kept: Ints  # the input columns that pass the filters
@@ -24,11 +26,15 @@ class Preprocessing:
     spread: Floats  # one per kept column
 
     def apply(self, X: Floats) -> Floats:
-        """The kept columns of `X`: imputed, quantile-normalized and scaled."""
-        X = fill_gaps(X, self.fill)
+        """The kept columns of `X`: imputed, quantile-normalized and scaled. If that changes nothing, `X` itself."""
+        X = _imputed(X, self.fill)
         if self.reference is not None:
             X = _to_quantiles(X, self.numeric, self.reference)
-        return (X.take(self.kept, axis=1) - self.offset) / self.spread
+        if not np.array_equal(self.kept, np.arange(X.shape[1])):
+            X = X.take(self.kept, axis=1)
+        if self.offset.any() or (self.spread != 1).any():
+            X = (X - self.offset) / self.spread
+        return np.ascontiguousarray(X)
 
 
 def fit_preprocessing(
@@ -47,8 +53,8 @@ def fit_preprocessing(
     `top_variance` then keeps that many of the most variable. Nominal features are only imputed.
     """
     numeric = ~nominal
-    fill = fill_values(X, nominal)
-    X = fill_gaps(X, fill)
+    fill = cache(partial(fill_values, X, nominal))
+    X = _imputed(X, fill)
     reference = None
     if quantile and numeric.any():
         reference = np.sort(X[:, numeric], axis=1).mean(axis=0)
@@ -79,6 +85,10 @@ def scaling(X: Floats, scale: Scale) -> tuple[Floats, Floats]:
     low, high = X.min(axis=0), X.max(axis=0)
     offset, spread = (low, high - low) if scale == "minmax" else (X.mean(axis=0), X.std(axis=0, ddof=1))
     return offset, np.where((high > low) & (spread > 0), spread, 1.0)
+
+
+def _imputed(X: Floats, fill: Callable[[], Floats]) -> Floats:
+    return fill_gaps(X, fill()) if np.isnan(X).any() else X
 
 
 def _to_quantiles(X: Floats, numeric: Mask, reference: Floats) -> Floats:

@@ -5,7 +5,7 @@ import ast
 from tests.conftest import ROOT
 
 LAYERS = [
-    {"arrays", "atomic", "errors", "parallel", "schema", "streams", "encoding", "preprocessing"},
+    {"arrays", "atomic", "errors", "parallel", "processes", "schema", "streams", "encoding", "preprocessing"},
     {"data", "kernels"},
     None,  # every other module: the methods
     {"study"},

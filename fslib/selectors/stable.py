@@ -7,7 +7,7 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.selectors.base import Picks, Ranker, Training
 from fslib.selectors.parameters import Count, Positive
-from fslib.selectors.ties import best_first
+from fslib.selectors.ties import best
 
 _FEWEST_TO_JUDGE = 100  # fewer spreads than this cannot show that a unit is shared
 _SHARED, _UNRELATED = 4.0, 8.0  # the 95th percentile of the spreads over their median
@@ -108,10 +108,11 @@ def _separate_all_pairs(weights: Floats, means: Floats, data: Training) -> Picks
             gaps = weights[:first] - weights[first]
             total += np.sqrt(squared[first, :first, None] + gaps**2).sum(axis=0)
         total[columns[:place]] = -np.inf
-        best = markers.flat[owed.argmax()] if place and owed.any() else best_first(total, 1)[0]
-        columns[place], totals[place + 1] = best, total[best]
-        squared += np.subtract.outer(weights[:, best], weights[:, best]) ** 2
-        owed[_squared_t(data, int(best)) >= owed / 2] = 0
+        pick = markers.flat[owed.argmax()] if place and owed.any() else best(total)
+        columns[place], totals[place + 1] = pick, total[pick]
+        squared += np.subtract.outer(weights[:, pick], weights[:, pick]) ** 2
+        if owed.any():
+            owed[_squared_t(data, int(pick)) >= owed / 2] = 0
     return Picks(columns, np.diff(totals))
 
 
@@ -120,7 +121,7 @@ def _clear_markers(means: Floats, data: Training) -> tuple[Ints, Floats]:
     markers = np.zeros((data.n_classes, data.n_classes), dtype=np.intp)
     strength = np.zeros(markers.shape)
     for pair in combinations(range(data.n_classes), 2):
-        markers[pair] = best_first(np.abs(means[pair[0]] - means[pair[1]]), 1)[0]
+        markers[pair] = best(np.abs(means[pair[0]] - means[pair[1]]))
         strength[pair] = _squared_t(data, markers[pair])[pair]
     return markers, np.where(strength > 4 * np.log(means.shape[1]), strength, 0)
 

@@ -1,6 +1,7 @@
 """The whole of a signature: its features, its score, the verdict, and the frozen model."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from fslib.data.cohort import Cohort
 from fslib.data.notes import some
 from fslib.metrics import score_predictions
+from fslib.processes import forked_map
 from fslib.resampling import permute_for_splits, permute_labels
 from fslib.signature.description import expression_rows, feature_rows
 from fslib.signature.folds import TooFewSamples, distinct_labellings, units_per_class
@@ -46,27 +48,26 @@ class Signature:
         ]
 
 
-def find_signature(cohort: Cohort, procedure: Procedure, seed: int = 0) -> Signature:
+def find_signature(cohort: Cohort, procedure: Procedure, seed: int = 0, workers: int = 1) -> Signature:
     """Score the procedure by nested cross-validation, test it by permutation, and run it on all samples.
 
-    Each method is run about (permutations + 1) × repeats × folds² times.
+    Each method is run about (permutations + 1) × repeats × folds² times. `workers` processes share the
+    permutations, and change no result.
     """
     procedure = replace(procedure, sizes=sorted({min(k, cohort.X.shape[1]) for k in procedure.sizes}))
     try:
         _require_enough(cohort)
-        return _find(cohort, procedure, seed)
+        return _find(cohort, procedure, seed, workers)
     except TooFewSamples as error:
         return Signature(Verdict(reliable=False, reason=str(error)))
 
 
-def _find(cohort: Cohort, procedure: Procedure, seed: int) -> Signature:
+def _find(cohort: Cohort, procedure: Procedure, seed: int, workers: int) -> Signature:
     rounds = nested_rounds(procedure, cohort, stream_seed(seed, "nested"))
     score = _mean_score(rounds)
-    verdict = judge(
-        score,
-        lambda index: _permuted_score(procedure, cohort, stream_seed(seed, "permutation", index)),
-        procedure.permutations,
-    )
+    seeds = [stream_seed(seed, "permutation", index) for index in range(procedure.permutations)]
+    with forked_map(partial(_permuted_score, procedure, cohort), seeds, workers) as permuted_scores:
+        verdict = judge(score, permuted_scores, procedure.permutations)
     splits = [split for outer in rounds for split in outer.splits]
     tested = np.unique(np.concatenate([cohort.y[split.test] for split in splits]))
     if untested := np.delete(cohort.classes, tested).tolist():

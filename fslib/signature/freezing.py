@@ -25,7 +25,7 @@ def freeze(cohort: Cohort, whole: TrainingPart, columns: Ints, evidence: Evidenc
         transform=StoredTransform(**cohort.transform),
         preprocessing=StoredPreprocessing(
             inputs=cohort.features[inputs].tolist(),
-            fill=fitted.fill[inputs].tolist(),
+            fill=fitted.fill()[inputs].tolist(),
             levels={
                 str(cohort.features[column]): [level for level in levels[column] if level]
                 for column in inputs[cohort.nominal[inputs]]

@@ -16,21 +16,24 @@ def fit_logistic(X: Floats, y: Ints, sample_weight: Floats, C: float) -> tuple[F
     """Weights, classes by features, and intercepts, at the optimum that `LogisticRegression` seeks."""
     basis = _contrasts(int(y.max()) + 1)
     n_classes, n_free = basis.shape
-    design = np.column_stack([X, np.ones(len(X))])
-    truth = np.eye(n_classes)[y]
+    # Samples run along the last axis, where NumPy's loops are quick.
+    design = np.ascontiguousarray(np.vstack([X.T, np.ones(len(X))]))
+    truth = (y == np.arange(n_classes)[:, None]) * sample_weight
     # With two classes scikit-learn penalises the difference of the two rows, whose square is twice theirs.
-    penalty = np.full((design.shape[1], n_free), (2 if n_classes == 2 else 1) / C)
-    penalty[-1] = 0
+    penalty = np.full((n_free, len(design)), (2 if n_classes == 2 else 1) / C)
+    penalty[:, -1] = 0
+    ridge, wanted = np.diag(penalty.ravel()), basis.T @ truth
 
     def evaluate(theta: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(design @ theta @ basis.T)
-        return np.vdot(theta, penalty * theta) / 2 - sample_weight @ logs[np.arange(len(y)), y], np.exp(logs)
+        logs = log_softmax((basis @ theta @ design).T).T
+        return np.vdot(theta, penalty * theta) / 2 - np.vdot(truth, logs), np.exp(logs)
 
     theta = np.zeros_like(penalty)
     loss, chances = evaluate(theta)
     for _ in range(_STEPS):
-        gradient = design.T @ (sample_weight[:, None] * (chances - truth) @ basis) + penalty * theta
-        hessian = _curvature(design, chances, basis, sample_weight) + np.diag(penalty.ravel())
+        expected = basis.T @ chances
+        gradient = (sample_weight * expected - wanted) @ design.T + penalty * theta
+        hessian = _curvature(design, chances * sample_weight, basis.T[:, :, None] - expected[:, None]) + ridge
         step = np.linalg.solve(hessian, gradient.ravel()).reshape(theta.shape)
         if np.vdot(gradient, step) < 1e-9 * loss:
             theta -= step
@@ -38,7 +41,7 @@ def fit_logistic(X: Floats, y: Ints, sample_weight: Floats, C: float) -> tuple[F
         while (tried := evaluate(theta - step))[0] > loss:
             step /= 2
         theta, (loss, chances) = theta - step, tried
-    rows = basis @ theta.T
+    rows = basis @ theta
     return rows[:, :-1], rows[:, -1]
 
 
@@ -48,15 +51,14 @@ def log_softmax(scores: Floats) -> Floats:
     return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
 
 
-def _curvature(design: Floats, chances: Floats, basis: Floats, sample_weight: Floats) -> Floats:
-    """The Hessian of the weighted log loss, in the order of `theta.ravel()`."""
-    width, n_free = design.shape[1], basis.shape[1]
-    deviation = basis - (chances @ basis)[:, None, :]
-    covariance = np.einsum("nc,nca,ncb->abn", sample_weight[:, None] * chances, deviation, deviation)
-    hessian = np.empty((width, n_free, width, n_free))
+def _curvature(design: Floats, weighted_chances: Floats, deviation: Floats) -> Floats:
+    """The log loss's Hessian, in the order of `theta.ravel()`. `deviation` is contrasts x classes x samples."""
+    width, n_free = len(design), len(deviation)
+    hessian = np.empty((n_free, width, n_free, width))
     for a in range(n_free):
         for b in range(a + 1):
-            hessian[:, a, :, b] = hessian[:, b, :, a] = (design.T * covariance[a, b]) @ design
+            covariance = np.einsum("cn,cn,cn->n", weighted_chances, deviation[a], deviation[b])
+            hessian[a, :, b] = hessian[b, :, a] = (design * covariance) @ design.T
     return hessian.reshape(width * n_free, -1)
 
 

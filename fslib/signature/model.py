@@ -206,7 +206,7 @@ class Model(Section):
         stored = self.preprocessing
         position = {name: column for column, name in enumerate(stored.inputs)}
         return Preprocessing(
-            fill=np.array(stored.fill),
+            fill=lambda: np.array(stored.fill),
             numeric=np.array([name not in stored.levels for name in stored.inputs], dtype=bool),
             reference=None if stored.reference is None else np.array(stored.reference),
             kept=np.array([position[name] for name in self.features], dtype=np.intp),

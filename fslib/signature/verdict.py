@@ -1,6 +1,6 @@
 """Whether the whole procedure scores better than it does on permuted labels."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fslib.selectors.ties import TOLERANCE
@@ -19,7 +19,7 @@ class Verdict(NamedTuple):
         return f"{'Reliable signature' if self.reliable else 'No reliable signature'}. {self.reason}"
 
 
-def judge(score: float, permuted_score: Callable[[int], float], permutations: int) -> Verdict:
+def judge(score: float, permuted_scores: Iterator[float], permutations: int) -> Verdict:
     """A permutation test, with p = (1 + those that do as well) / (1 + those run).
 
     It stops as soon as p could no longer reach 0.05. The p of a stopped test is conservative.
@@ -27,7 +27,7 @@ def judge(score: float, permuted_score: Callable[[int], float], permutations: in
     permuted: list[float] = []
     matched = 0
     while len(permuted) < permutations and (1 + matched) / (1 + permutations) <= LEVEL:
-        permuted.append(permuted_score(len(permuted)))
+        permuted.append(next(permuted_scores))
         matched += permuted[-1] >= score - TOLERANCE
     p_value = (1 + matched) / (1 + len(permuted))
     stopped = f", so the test stopped short of {permutations}" if len(permuted) < permutations else ""

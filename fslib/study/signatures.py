@@ -8,10 +8,11 @@ from fslib.signature.procedure import Candidate, Procedure
 from fslib.streams import stream_seed
 
 
-def signature_record(settings: dict[str, Any], cohort: Cohort) -> dict[str, Any]:
+def signature_record(settings: dict[str, Any], cohort: Cohort, workers: int = 1) -> dict[str, Any]:
     methods = [Candidate(**method) for method in settings["methods"]]
     procedure = Procedure(methods=methods, **settings["procedure"])
-    found = find_signature(cohort, procedure, stream_seed(settings["seed"], settings["dataset"], "signature"))
+    seed = stream_seed(settings["seed"], settings["dataset"], "signature")
+    found = find_signature(cohort, procedure, seed, workers)
     return {
         "verdict": found.verdict.sentence,
         "summary": found.summary | {"reliable": found.verdict.reliable, "reason": found.verdict.reason},

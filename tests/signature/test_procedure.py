@@ -54,6 +54,14 @@ def test_a_test_sample_changes_neither_its_fold_s_choice_nor_the_other_predictio
     assert not np.allclose(after.probabilities[1], before.probabilities[1])
 
 
+@pytest.mark.parametrize("effect", [0.0, 2.0])
+def test_processes_change_nothing_whether_or_not_the_test_stops_early(effect):
+    data = cohort(*planted(effect=effect))
+    alone, shared = (find_signature(data, quick(), workers=workers) for workers in (1, 3))
+    assert (len(alone.verdict.permuted) == 19) == (effect > 0)
+    assert (shared.verdict, shared.tables) == (alone.verdict, alone.tables)
+
+
 def test_every_training_part_at_every_depth_holds_whole_groups(monkeypatch):
     groups, seen = np.arange(48) // 2 % 12, []
 
@@ -96,7 +104,7 @@ def test_a_class_of_one_always_trains():
     ],
 )
 def test_the_verdict_stops_early_only_against_a_signature(permuted, permutations, reliable, p_value, run):
-    verdict = judge(0.8, permuted.__getitem__, permutations)
+    verdict = judge(0.8, iter(permuted), permutations)
     assert (verdict.reliable, verdict.p_value, len(verdict.permuted)) == (reliable, p_value, run)
 
 
