@@ -100,6 +100,20 @@ def test_a_line_breaks_at_an_undefined_value_and_auto_is_one_point():
     table = pd.DataFrame(rows, columns=["method", "k", "value"]).assign(panel="", low=np.nan, high=np.nan)
     figure = curves.against_size(table, assign_looks({"a": "a", "b": "b"}), {"": ""}, "Score", None)
     assert sorted(line.get_ydata().tolist() for line in figure.axes[0].lines) == [[0.6, 0.7], [0.8], [0.9]]
+    assert {line.get_ydata()[0]: line.get_marker() for line in figure.axes[0].lines} == {
+        0.6: "o",
+        0.9: "o",
+        0.8: "s",
+    }
+
+
+def test_a_panel_without_values_is_drawn_empty():
+    table = pd.DataFrame({"method": "a", "k": [5, 10], "panel": "x"}).assign(
+        value=np.nan, low=np.nan, high=np.nan
+    )
+    figure = curves.against_size(table, assign_looks({"a": "a"}), {"x": "", "y": ""}, "Score", None)
+    assert [len(ax.lines) for ax in figure.axes] == [0, 0]
+    assert figure.legends[0].texts[0].get_text() == "a (NA)"
 
 
 def test_thirty_methods_have_their_own_looks_and_each_a_line(tmp_path):

@@ -55,7 +55,7 @@ def figure_style() -> Any:
 def panels(count: int = 1, height: float = 2.6, width: float = WIDTH) -> tuple[Figure, list[Axes]]:
     """Axes side by side that fill `width` by `height` inches. The picture grows to hold their labels."""
     figure = Figure((width, height))
-    spacing = {"left": 0, "right": 1, "bottom": 0, "top": 1, "wspace": 0.12}
+    spacing = {"left": 0, "right": 1, "bottom": 0, "top": 1, "wspace": 0.18}
     return figure, list(figure.subplots(1, count, sharey=True, squeeze=False, gridspec_kw=spacing)[0])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -56,25 +56,33 @@ def draw_points(
     ax: Axes, rows: pd.DataFrame, x: str, y: str, looks: Looks, by: str = "method", size: int = 45
 ) -> None:
     """A marker for each row, in the look that its column `by` names."""
-    style = _by_look(by, looks) | {"s": size, "linewidth": 0.4, "zorder": 3, "rasterized": len(rows) > 1000}
-    sns.scatterplot(rows, x=x, y=y, ax=ax, **style)
+    sns.scatterplot(
+        rows,
+        x=x,
+        y=y,
+        hue=by,
+        style=by,
+        palette={name: look.colour for name, look in looks.items()},
+        markers={name: look.marker for name, look in looks.items()},
+        s=size,
+        linewidth=size / 120,
+        zorder=3,
+        rasterized=len(rows) > 1000,
+        legend=False,
+        ax=ax,
+    )
 
 
 def draw_lines(ax: Axes, rows: pd.DataFrame, x: str, y: str, looks: Looks) -> None:
-    """A line for each method, broken where a value is undefined. The rows come sorted by method and `x`."""
-    if rows[y].notna().any():
-        style = _by_look("method", looks) | {"dashes": False, "markeredgewidth": 0.4}
-        sns.lineplot(rows, x=x, y=y, units=rows[y].isna().cumsum(), estimator=None, ax=ax, **style)
-
-
-def _by_look(column: str, looks: Looks) -> dict[str, Any]:
-    return {
-        "hue": column,
-        "style": column,
-        "palette": {name: look.colour for name, look in looks.items()},
-        "markers": {name: look.marker for name, look in looks.items()},
-        "legend": False,
-    }
+    """On axes without lines, one for each method, broken where a value is undefined. `rows` come by method."""
+    stretch = (rows[y].isna() | (rows["method"] != rows["method"].shift())).cumsum()
+    rows = rows.assign(stretch=stretch).dropna(subset=y)
+    if rows.empty:
+        return
+    # With `hue` and `style`, seaborn would search for every pair of the two, at over twice the cost.
+    sns.lineplot(rows, x=x, y=y, units="stretch", estimator=None, markeredgewidth=0.4, legend=False, ax=ax)
+    for line, method in zip(ax.lines, rows.drop_duplicates("stretch")["method"], strict=True):
+        line.set(color=looks[method].colour, marker=looks[method].marker)
 
 
 def add_legend(figure: Figure, looks: Sequence[Look], title: str | None = None) -> None:
