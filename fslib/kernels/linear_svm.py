@@ -27,7 +27,8 @@ def _tagged(value: float, index: int) -> int:
     return int((bits ^ ((bits >> 63) & (2**63 - 1))) & ~_TAG | index)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+# Unless told, a kernel takes the `fastmath` of whichever caller compiles it first.
+@njit(cache=True, nogil=True, error_model="numpy", fastmath=False)
 def solve_dual(
     gram: Floats, signs: Floats, alpha: Floats, C: float, tolerance: float, max_steps: int
 ) -> bool:
@@ -211,7 +212,7 @@ def _newton_direction(
             out[h] -= solved * factor[f, h]
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, fastmath=False)
 def intercept(decisions: Floats, signs: Floats, alpha: Floats, C: float) -> float:
     """The b that puts the free support vectors on their margins, or else the middle of its optimal range."""
     total, n_free, low, high = 0.0, 0, -np.inf, np.inf
@@ -286,7 +287,9 @@ def _decide(
         for u in range(len(train)):
             part[f, u] = source[row, train[u]]
     if dual:
-        solve_dual(part, signs, alpha, C, tolerance, MAX_DUAL_STEPS)
+        solve_dual(
+            part, signs, alpha, C, tolerance, np.int64(MAX_DUAL_STEPS)
+        )  # a literal would compile it twice
     else:
         solve_primal(part, signs, alpha, weights, C, tolerance)
     for f in range(len(part)):
