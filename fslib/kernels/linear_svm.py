@@ -30,7 +30,7 @@ def _tagged(value: float, index: int) -> int:
 # Unless told, a kernel takes the `fastmath` of whichever caller compiles it first.
 @njit(cache=True, nogil=True, error_model="numpy", fastmath=False)
 def solve_dual(
-    gram: Floats, signs: Floats, alpha: Floats, C: float, tolerance: float, max_steps: int
+    gram: Floats, signs: Floats, alpha: Floats, C: float, tolerance: float, max_steps: int | np.int64
 ) -> bool:
     """Sequential minimal optimisation with second-order choice of the pair (Fan et al. 2005)."""
     n = len(signs)
