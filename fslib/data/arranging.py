@@ -4,22 +4,13 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
-
-from fslib.data import features as feature_reading
-from fslib.data.features import ID_NAME, Features
+from fslib.data import non_features
+from fslib.data.features import Features, from_columns, from_rows
 from fslib.data.matching import check_unique, find_link, in_matrix_case, join, side_with
 from fslib.data.notes import Notes, some
-from fslib.data.numbers import NumberReader
 from fslib.data.spec import Reading
-from fslib.data.table import Contents, Table, is_numeric, matches
+from fslib.data.table import Contents, Table, matches
 from fslib.errors import InputError, unknown_name
-
-_GENE_COLUMNS = re.compile(
-    r"(?i)chr(om(osome)?)?|start|end|strand|(gene|effective)?[ _.]?length|width|description"
-    r"|entrez[ _.]?(gene)?[ _.]?(id)?|gene[ _.]?id"
-)
-SYMBOL_COLUMN = re.compile(r"(?i).*symbol.*|(external[ _.])?gene[ _.]?name")
 
 
 @dataclass
@@ -61,7 +52,9 @@ def _by_columns(table: Table, sheet: Table | None, in_sheet: int, keys: Reading,
             f"{table.source}: the first column is a sample. Add a first column of feature names."
         )
     described = [
-        j for j in range(1, len(table.names)) if table.names[j] not in listed and _describes(table, j)
+        j
+        for j in range(1, len(table.names))
+        if table.names[j] not in listed and non_features.is_annotation(table, j)
     ]
     if described:
         notes.info(f"{table.source}: removed annotation columns: {some(table.names[j] for j in described)}.")
@@ -71,19 +64,19 @@ def _by_columns(table: Table, sheet: Table | None, in_sheet: int, keys: Reading,
     roles = {names[j] for key in (keys.label, keys.group, keys.batch) if key for j in matches(key, names)}
     if roles:
         notes.info(f"{table.source}: rows named as a sample field are not features: {some(sorted(roles))}.")
-    unwanted = dropped | roles | feature_reading.summary_rows(names, table.source, notes, in_rows=True)
+    unwanted = dropped | roles | non_features.summary_rows(names, table.source, notes, in_rows=True)
     rest = [name for name in names if name not in unwanted] if unwanted else names
-    unwanted |= feature_reading.clinical_fields(rest, table.source, keys, notes)
+    unwanted |= non_features.clinical_fields(rest, table.source, keys, notes)
     if unwanted.intersection(names):
         table = table.keep_rows([row for row, name in enumerate(names) if name not in unwanted])
     samples = [table.names[j] for j in columns]
     check_unique(samples, f"{table.source}, header", notes)
     if keys.nominal:
         turned = table.keep_columns([0, *columns]).transposed()
-        features = feature_reading.from_columns(turned, list(range(1, len(turned.names))), keys, notes)
+        features = from_columns(turned, list(range(1, len(turned.names))), keys, notes)
     else:
-        features = feature_reading.from_rows(table, columns, keys, notes)
-    for pattern in (re.compile("(?i)description"), SYMBOL_COLUMN):
+        features = from_rows(table, columns, keys, notes)
+    for pattern in (re.compile("(?i)description"), non_features.SYMBOL_COLUMN):
         for column in described:
             if pattern.fullmatch(table.names[column]):
                 features.descriptions = table.text(column)
@@ -97,7 +90,7 @@ def _by_rows(
     roles = {table.find(name) for name in (keys.label, keys.group, keys.batch) if name}
     if sheet is None and keys.id:
         id_column = table.require("id", keys.id)
-    ids = _id_columns(table, roles | {id_column}, keys)
+    ids = non_features.id_columns(table, roles | {id_column}, keys)
     if id_column is None:
         id_column = next((j for j in ids if len(set(table.text(j))) == len(table.lines)), None)
     samples = (
@@ -116,72 +109,17 @@ def _by_rows(
         table = table.keep_rows([row for row, name in enumerate(samples) if name not in gone])
         samples = table.text(id_column)
     check_unique(samples, f"{table.source}, column {table.names[id_column or 0]!r}", notes)
-    unwanted = dropped | feature_reading.summary_rows(table.names, table.source, notes, in_rows=False)
+    unwanted = dropped | non_features.summary_rows(table.names, table.source, notes, in_rows=False)
     others = roles | {id_column, *ids}
     columns = [j for j, name in enumerate(table.names) if j not in others and name not in unwanted]
-    clinical = feature_reading.clinical_fields([table.names[j] for j in columns], table.source, keys, notes)
+    clinical = non_features.clinical_fields([table.names[j] for j in columns], table.source, keys, notes)
     columns = [j for j in columns if table.names[j] not in clinical]
-    features = feature_reading.from_columns(table, columns, keys, notes)
-    _warn_of_serial_numbers(features, table.source, notes)
+    features = from_columns(table, columns, keys, notes)
+    non_features.warn_of_serial_numbers(features, table.source, notes)
     if sheet is None:
         return Arranged(table.source, samples, table, features)
     fields = join(samples, _without(sheet, in_sheet, dropped), in_sheet, table.source, notes)
     return Arranged(table.source, samples, fields, features)
-
-
-def _describes(table: Table, column: int) -> bool:
-    """Whether a column of a matrix is about its features rather than a sample."""
-    name = table.names[column]
-    if name in table.nominal or _GENE_COLUMNS.fullmatch(name) or SYMBOL_COLUMN.fullmatch(name):
-        return True
-    return _is_words(table, column)
-
-
-def _is_words(table: Table, column: int) -> bool:
-    if is_numeric(table.columns[column]):
-        return False
-    values, words = NumberReader(table, [], Reading()).read([column])
-    if len(words.get(column, ())) <= np.count_nonzero(~np.isnan(values)):
-        return False
-    return bool(re.search(r"[^\W\deE]", table.columns[column][words[column][0]].as_py()))
-
-
-def _id_columns(table: Table, taken: set[int | None], keys: Reading) -> list[int]:
-    """Columns that name or count the samples."""
-    declared = keys.nominal if isinstance(keys.nominal, list) else []
-    height = len(table.lines)
-    found = []
-    for column, name in enumerate(table.names):
-        if column in taken or name in declared:
-            continue
-        # In a wide table of few samples, some gene may count upwards by chance.
-        may_count = (column == 0 and height > 3) or (
-            height >= 10 and min(column, len(table.names) - column) < 50
-        )
-        if (
-            (ID_NAME.fullmatch(name) and (name or column == 0))
-            or (may_count and feature_reading.is_row_number(table, column))
-            or (column == 0 and _is_words(table, 0) and len(set(table.text(0))) == height)
-        ):
-            found.append(column)
-    return found
-
-
-def _warn_of_serial_numbers(features: Features, source: str, notes: Notes) -> None:
-    if len(features.X) < 20 or not features.names:
-        return
-    whole = (np.round(features.X[:20]) == features.X[:20]).all(axis=0)
-    suspects = [
-        features.names[j]
-        for j in np.flatnonzero(whole)[:200]
-        if (np.diff(features.X[:, j]) > 0).all()
-        or (j == 0 and whole.mean() < 0.5 and len(set(features.X[:, j])) == len(features.X))
-    ]
-    if suspects:
-        notes.warning(
-            f"{source}: {some(suspects)} has a different whole number for each sample, as an ID would. If it is "
-            "one, name it under `id` or `drop`."
-        )
 
 
 def _dropped(known: list[str], source: str, keys: Reading, notes: Notes) -> set[str]:

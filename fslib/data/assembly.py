@@ -10,10 +10,11 @@ import pandas as pd
 import pyarrow as pa
 
 from fslib.data import labels, limits
-from fslib.data.arranging import SYMBOL_COLUMN, Arranged, arrange
+from fslib.data.arranging import Arranged, arrange
 from fslib.data.dataset import Dataset
 from fslib.data.features import Features, distinct_names
 from fslib.data.matching import side_with
+from fslib.data.non_features import SYMBOL_COLUMN, refuse_strangers
 from fslib.data.notes import Notes, some
 from fslib.data.readers.formats import read_file, suffix
 from fslib.data.readers.genepattern import read_classes
@@ -49,7 +50,7 @@ def read_new_files(
 
     Labels are optional. With `partial`, it is enough that some of the features are there.
     """
-    data = _read(keys, files, Model(Transform(**transform), features))
+    data = _read({**keys, "keep": list(features)}, files, Model(Transform(**transform), features))
     kept = [name for name in features if name in data.X.columns]
     if len(kept) < (1 if partial else len(features)):
         absent = some((name for name in features if name not in data.X.columns), 8 if partial else 50)
@@ -118,6 +119,8 @@ def _complete(arranged: Arranged, keys: Reading, notes: Notes, model: Model | No
             batch = keys.batch and labels.read_units(fields, "batch", keys.batch, rows)
     if not rows:
         return None
+    if model is None:
+        refuse_strangers(features, source, keys, notes)
     samples = [arranged.samples[row] for row in rows]
     if len(rows) < len(features.X):
         features.X = features.X[rows]

@@ -1,38 +1,19 @@
-"""Deciding which parts of a table are features, and reading their values."""
+"""Reading the values and names of a table's features."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from fslib.arrays import Floats
 from fslib.data.notes import Notes, some
 from fslib.data.numbers import NumberReader
 from fslib.data.spec import Reading
-from fslib.data.table import PADDING, Table, as_text, is_numeric, matches
+from fslib.data.table import Table, as_text, matches
 from fslib.data.transforms import WIDE
 from fslib.errors import unknown_name
 
-ID_NAME = re.compile(
-    r"(?i)|unnamed: ?\d+|\.\.\.\d+|index|row[ _.]?(names?|number)?|no\.?|#|(.*[ _.-])?id"
-    r"|(sample|patient|subject|participant|donor|specimen)s?([ _.-]?(id|name|code|barcode|number|num|no))*"
-    r"|(case|record|study|id)[ _.-]?(id|number|num|no)|mrn"
-)
-_COUNTER_TOTALS = re.compile(
-    r"(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
-)
-_SHEET_TOTALS = re.compile(r"(?i)(grand )?totals?:?|sum")
-_CLINICAL_WORD = (
-    "(age|sex|gender|race|bmi|stage|grade|batch|class|label|target|outcome|diagnosis|group|condition|treatment"
-    "|response|subtype|status|event|censored|survival|relapse|recurrence|death|time|days|months|years|tumou?r"
-    "|size|overall|vital|follow.?up|code|os|dfs|pfs|rfs|dss|pfi)"
-)
-_CLINICAL = re.compile(rf"(?i){_CLINICAL_WORD}([ _.]((at|to|in|of|last|free)[ _.])*{_CLINICAL_WORD})*")
-_EDGE = 50  # fields that were joined to a matrix stand at its start or its end
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"(?i)\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?/\d\d?/\d{{2,4}}")
 _FAULTS_SHOWN = 5
@@ -93,42 +74,6 @@ def from_rows(table: Table, columns: list[int], keys: Reading, notes: Notes) -> 
     _report_words(table, [(row, column) for column, rows in words.items() for row in rows], notes)
     _report_infinite(table, columns, X, notes)
     return Features(X, table.text(0))
-
-
-def is_row_number(table: Table, column: int) -> bool:
-    numbers = table.columns[column]
-    if not is_numeric(numbers):
-        cells = pc.utf8_trim(numbers, PADDING)
-        if any(pc.match_substring_regex(part, "^[0-9]{1,18}$").false_count for part in (cells[:10], cells)):
-            return False
-        numbers = cells.cast(pa.int64()).to_numpy()
-    steps = np.diff(numbers if len(numbers) < 10 else np.sort(numbers))
-    return bool((steps == 1).all() and numbers[0] % 1 == 0 and numbers.min() >= 0)
-
-
-def summary_rows(names: list[str], source: str, notes: Notes, *, in_rows: bool) -> set[str]:
-    """The summary rows that read counters and spreadsheets add to a matrix."""
-    totals = list(filter(_COUNTER_TOTALS.fullmatch, names))
-    if in_rows or len(names) >= WIDE:  # in a narrow table, a column named "total" may be a measurement
-        totals += filter(_SHEET_TOTALS.fullmatch, names[:2] + names[2:][-2:])
-    if totals:
-        notes.warning(f"{source}: removed {some(totals)}: these are totals, not features.")
-    return set(totals)
-
-
-def clinical_fields(names: list[str], source: str, keys: Reading, notes: Notes) -> set[str]:
-    """Fields such as age or survival time, where they were joined to an expression matrix."""
-    if len(names) < WIDE or keys.nominal == "all":
-        return set()
-    edges = names[:_EDGE] + names[-_EDGE:]
-    declared = {edges[j] for name in keys.nominal or () for j in matches(name, edges)}
-    found = [name for name in edges if _CLINICAL.fullmatch(name) and name not in declared]
-    if found:
-        notes.warning(
-            f"{source}: left out {some(found)}: by their names they describe the samples. List them under "
-            "`drop`, or rename any that is a feature."
-        )
-    return set(found)
 
 
 def distinct_names(names: list[str], source: str, notes: Notes) -> list[str]:

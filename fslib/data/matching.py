@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from fslib.data.features import ID_NAME
+from fslib.data.non_features import ID_NAME
 from fslib.data.notes import Notes, some
 from fslib.data.numbers import NUMBER
 from fslib.data.spec import Reading

@@ -46,6 +46,7 @@ class Reading(Section):
     group_pattern: str | None = None
     batch: Text | None = None
     drop: Names = []
+    keep: Names = []
     nominal: Literal["all"] | Names | None = None
 
     transform: Literal["auto", "none", "log2", "log_cpm"] = "auto"

@@ -12,7 +12,7 @@ from fslib.data.spec import Reading
 from fslib.errors import InputError
 
 WIDE = 500  # from this many numeric features, a table is taken for an expression matrix
-_LARGEST_LOG = 30
+LARGEST_LOG = 30
 _WHOLE_MATRIX = 0.95  # with fewer of its features, a sample's total is no longer the one trained on
 _BLOCK_CELLS = 500_000  # small enough to stay in the processor's cache
 _SCALES = {
@@ -22,21 +22,23 @@ _SCALES = {
 }
 
 
-def _traits(sample: Floats) -> tuple[bool, bool, bool, float]:
-    """Whether a sample is too large for logs, holds counts and has a long tail; and its lowest value."""
+def _traits(sample: Floats) -> tuple[bool, bool, float, bool, bool]:
+    """Whether a sample is too large for logs and holds counts; then the last three fields of `Scale`."""
     low, high = sample.min(), sample.max()
     # A few large values may be fields such as age. In FPKM, under 1% of 60,000 genes may be large.
-    large = int(np.sum(np.abs(sample) > _LARGEST_LOG)) > min(len(sample) // 100, 50)
+    large = int(np.sum(np.abs(sample) > LARGEST_LOG)) > min(len(sample) // 100, 50)
     above = sample[sample > low]
     whole = np.mean(above == np.round(above)) if len(above) else 0.0
-    counted = whole == 1 and low in (0, 1)
+    counted, doubtful = whole == 1 and low in (0, 1), False
     if len(sample) >= WIDE:
         estimated = low == 0 and whole > 0.3  # RSEM and Salmon share out only some genes' reads
-        filtered = low > 1 and whole == 1 and len(above) > 0.98 * len(sample)  # a floor would leave ties
-        counted = counted or estimated or filtered
+        # Counts pile up at 0 and 1, and intensities at their floor. Filtered or rounded, neither does.
+        piled = np.mean(sample <= 1) > 0.05 if counted else len(above) <= 0.98 * len(sample)
+        doubtful = whole == 1 and low >= 0 and not piled
+        counted = (counted or estimated) and not doubtful
         large = large and not 10 < low <= high < 50  # proteomics' log2 intensities reach 40
     tailed = high > 100 and high > 10 * np.quantile(sample[sample > 0], 0.25)
-    return large, bool(counted and high > _LARGEST_LOG), bool(tailed), low
+    return large, bool(counted and high > LARGEST_LOG), low, bool(tailed), bool(doubtful)
 
 
 class Scale(NamedTuple):
@@ -45,6 +47,7 @@ class Scale(NamedTuple):
     high: float
     usual_low: float = 0.0  # the median sample's lowest value
     long_tailed: bool = True  # as expression is, unlike pixels or percentages
+    may_be_counts: bool = False  # though taken as linear
 
     @classmethod
     def of(cls, X: Floats, stated: str | None = None) -> Self:
@@ -52,9 +55,12 @@ class Scale(NamedTuple):
         sampled = (X[row] for row in np.linspace(0, len(X) - 1, min(len(X), 21)).astype(int))
         if not (rows := [known for row in sampled if len(known := row[~np.isnan(row)])]):
             return cls(stated or "log", 0.0, 0.0)
-        large, counted, tailed, low = np.median([_traits(row) for row in rows], axis=0)
+        large, counted, low, tailed, doubtful = np.median([_traits(row) for row in rows], axis=0)
         kind = "counts" if counted >= 0.5 else "linear" if large >= 0.5 else "log"
-        return cls(stated or kind, float(np.nanmin(X)), float(np.nanmax(X)), float(low), bool(tailed >= 0.5))
+        span = float(np.nanmin(X)), float(np.nanmax(X))
+        return cls(
+            stated or kind, *span, float(low), bool(tailed >= 0.5), bool(doubtful >= 0.5 and not stated)
+        )
 
     def describe(self) -> str:
         return f"{_SCALES[self.kind]}, from {self.low:,.6g} to {self.high:,.6g}"
@@ -121,7 +127,8 @@ def choose_transform(scale: Scale, n_features: int, keys: Reading, source: str, 
         return Transform(scale=scale.kind, n_features=n_features)
     _refuse_double_log(scale, source, "Set `transform: none`.")
     if name == "log_cpm":
-        return Transform(name, offset=1.0, scale=scale.kind, n_features=n_features)
+        kind = "counts" if scale.may_be_counts else scale.kind
+        return Transform(name, offset=1.0, scale=kind, n_features=n_features)
     offset = float(scale.usual_low <= 0 and not keys.floor)
     return Transform(name, keys.floor, keys.ceiling, offset, scale.kind, n_features)
 
@@ -134,6 +141,11 @@ def _usual_transform(scale: Scale, n_features: int, keys: Reading, source: str, 
     if scale.usual_low < 0:
         why, fix = "some are negative", "a `floor`"
     elif keys.values or (n_features >= WIDE and scale.long_tailed):
+        if scale.may_be_counts:
+            raise InputError(
+                f"{source}: whole numbers with few zeros and no floor may be filtered read counts or rounded "
+                "intensities. State `values: counts` for log-CPM, or `values: linear` for log2."
+            )
         return name
     elif n_features < WIDE:
         why = f"there are fewer than {WIDE} features"

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from fslib import read_dataset
+from fslib.data.loading import read_new_cohort
 from tests.data.files import assert_holds, expression, read, refusal, told, write
 
 SHEET = "id,class | S1,ctrl | S2,case"
@@ -199,3 +200,36 @@ def test_clinical_numbers_beside_an_expression_matrix_are_no_features(turned):
     assert_holds(data, X, sheet)
     assert all(repr(name) in told(data.notes, "warning") for name in fields)
     assert "vital_status" in read("m.csv", samples="s.csv", nominal=["vital_status"]).X
+    assert "Age" in read("m.csv", samples="s.csv", keep="age").X
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize(
+    ("counts", "name", "cells"),
+    [
+        (False, "ER", [0, 1, 1] * 4),
+        (False, "TTR", np.linspace(2.5, 90.5, 12)),
+        (False, "t.dmfs", np.linspace(0.5, 9.5, 12)),
+        (False, "Follow-up (y)", np.linspace(0.5, 9.5, 12)),
+        (True, "PSA", np.linspace(0.5, 9.5, 12)),
+        (True, "gleason", [6, 7, 9] * 4),
+        (True, "DMFS_EVENT", [0, 1, 1] * 4),
+    ],
+)
+def test_a_field_of_any_name_beside_a_matrix_is_refused(counts, name, cells, turned):
+    X, sheet = expression(n_features=500)
+    X = (2 ** (X - 7)).round() if counts else X
+    X = X.rename(columns=str.upper).rename(columns={"G0": "C1orf112", "G499": "AFFX-BioB-5_at"})
+    table = X.copy()
+    table.insert(0 if turned else 500, name, cells)
+    (table.T if turned else table).to_csv("m.csv")
+    sheet.to_csv("s.csv")
+    assert f"in name or values: {name!r}. List" in refusal("m.csv", samples="s.csv")
+    assert list(read("m.csv", samples="s.csv", drop=name).X) == list(X)
+    assert list(read("m.csv", samples="s.csv", keep=name).X) == list(table)
+
+
+def test_a_new_cohort_keeps_the_fields_that_its_model_uses():
+    X, _ = expression(n_features=500)
+    X.assign(age=61, ER=[0, 1, 1] * 4).to_csv("new.csv")
+    assert list(read_new_cohort("new.csv", transform={}, features=["age", "ER"]).X) == ["age", "ER"]

@@ -72,7 +72,7 @@ def test_negative_values_need_a_floor():
 @pytest.mark.parametrize("kind", ["log", "linear", "counts"])
 def test_one_wild_sample_changes_no_other(kind):
     X, sheet = expression(9, 600)
-    X = {"log": X, "linear": 2**X, "counts": (2 ** (X - 4)).round()}[kind]
+    X = {"log": X, "linear": 2**X, "counts": read_counts(X)}[kind]
     X.join(sheet).to_csv("m.csv")
     before = read("m.csv").X
     X.loc["S0"] = 1e6
@@ -83,7 +83,7 @@ def test_one_wild_sample_changes_no_other(kind):
 @pytest.fixture
 def trained():
     X, sheet = expression(8, 600)
-    counts = (2 ** (X - 4)).round()
+    counts = read_counts(X)
     counts.join(sheet).to_csv("m.csv")
     data = read("m.csv")
     return counts, data, {"transform": json.loads(json.dumps(data.transform)), "features": ["g7", "g2", "g5"]}
@@ -129,6 +129,11 @@ def test_one_value_without_a_log_stops_the_run_and_does_not_change_the_transform
     assert "sample 'S4', feature 'g7'" in refusal("m.csv")
 
 
+def read_counts(X):
+    """Counts from logged values; a tenth of the genes are silent."""
+    return (2 ** (X - 4)).round() * (np.arange(X.shape[1]) % 10 < 9)
+
+
 def simulated(kind):
     rng = np.random.default_rng(0)
     level = rng.lognormal(4, 2, 20_000)
@@ -137,6 +142,8 @@ def simulated(kind):
         "FPKM with few large values": lambda: (counts / np.quantile(level, 0.995) * 30).round(3),
         "TPM": lambda: (counts / counts.sum(axis=1, keepdims=True) * 1e6).round(2),
         "expected counts": lambda: counts + (level % 1 < 0.4) * (counts > 0) * rng.random(counts.shape),
+        "counts": lambda: rng.poisson(level / 10, counts.shape),
+        "whole intensities": lambda: (2 ** rng.normal(7, 2.5, counts.shape)).round(),
         "filtered counts": lambda: counts[:, counts.min(axis=0) >= 10],
         "whole intensities with a floor": lambda: np.maximum(counts, 20),
         "genotypes": lambda: rng.integers(3, size=counts.shape),
@@ -145,7 +152,12 @@ def simulated(kind):
         "pixels": lambda: rng.integers(256, size=counts.shape) * (counts > 100),
         "sensor readings": lambda: rng.normal(500, 30, counts.shape).round(),
     }
-    return makers[kind]()
+    values = makers[kind]()
+    X, sheet = expression(*values.shape)
+    X[:] = values
+    X.T.to_csv("m.csv")
+    sheet.to_csv("s.csv")
+    return X
 
 
 @pytest.mark.parametrize(
@@ -154,7 +166,7 @@ def simulated(kind):
         ("FPKM with few large values", "log2"),
         ("TPM", "log2"),
         ("expected counts", "log_cpm"),
-        ("filtered counts", "log_cpm"),
+        ("counts", "log_cpm"),
         ("whole intensities with a floor", "log2"),
         ("genotypes", "none"),
         ("beta values", "none"),
@@ -164,18 +176,26 @@ def simulated(kind):
     ],
 )
 def test_each_kind_of_matrix_gets_its_usual_transform(kind, transform):
-    values = simulated(kind)
-    X, sheet = expression(*values.shape)
-    X[:] = values
-    X.T.to_csv("m.csv")
-    sheet.to_csv("s.csv")
+    simulated(kind)
     assert read("m.csv", samples="s.csv").transform["name"] == transform
+
+
+@pytest.mark.parametrize("kind", ["filtered counts", "whole intensities"])
+def test_whole_numbers_that_may_be_counts_or_intensities_are_not_guessed(kind):
+    X = simulated(kind)
+    assert "`values: counts` for log-CPM, or `values: linear`" in refusal("m.csv", samples="s.csv")
+    for keys in ({"values": "counts"}, {"transform": "log_cpm"}):
+        data = read("m.csv", samples="s.csv", **keys)
+        assert data.transform["scale"] == "counts"
+        np.testing.assert_allclose(data.X, np.log2(X.div(X.sum(axis=1), axis=0) * 1e6 + 1))
+    offset = kind == "whole intensities"  # these have zeros
+    np.testing.assert_allclose(read("m.csv", samples="s.csv", values="linear").X, np.log2(X + offset))
 
 
 def test_counts_per_million_in_blocks_pass_over_gaps_and_name_an_empty_sample(monkeypatch):
     monkeypatch.setattr(transforms, "_BLOCK_CELLS", 1200)
     X, sheet = expression(7, 600)
-    X = (2 ** (X - 4)).round()
+    X = read_counts(X)
     X.loc["S3", "g5"] = np.nan
     X.join(sheet).to_csv("m.csv")
     np.testing.assert_allclose(read("m.csv").X, np.log2(X.div(X.sum(axis=1), axis=0) * 1e6 + 1))
