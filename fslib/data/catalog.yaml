@@ -308,7 +308,7 @@ votes:
     nominal: all
     positive: republican
 cmc:
-  citation: Lim 1999
+  citation: Lim, Loh and Shih 1999
   files:
     cmc.data:
       sha256: ad2a49da55df24b061a994ecc4d90c856aba35acd05138851aa251c4f06303c9

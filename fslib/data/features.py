@@ -10,6 +10,7 @@ from fslib.arrays import Floats
 from fslib.data.notes import Notes, some
 from fslib.data.numbers import NumberReader
 from fslib.data.spec import Reading
+from fslib.data.spellings import are_one_word, by_letters
 from fslib.data.table import Table, as_text, matches
 from fslib.data.transforms import WIDE
 from fslib.errors import unknown_name
@@ -58,7 +59,9 @@ def from_columns(table: Table, columns: list[int], keys: Reading, notes: Notes) 
             cells = [as_text(value) for value in X[position].tolist()]
         else:
             continue
-        levels[position], X[position] = _encode(cells)
+        levels[position], X[position] = _encode(
+            cells, f"{table.source}, feature {table.names[column]!r}", notes
+        )
         if column in worded and not _are_categories(levels[position], len(cells)):
             row = words[column][0]
             notes.error(
@@ -114,9 +117,16 @@ def _declared_nominal(names: list[str], table: Table, keys: Reading, notes: Note
     return declared
 
 
-def _encode(cells: list[str]) -> tuple[list[str], list[float]]:
-    levels = sorted(set(cells) - {""}, key=lambda level: (level.casefold(), level))
-    codes = {level: float(code) for code, level in enumerate(levels)}
+def _encode(cells: list[str], place: str, notes: Notes) -> tuple[list[str], list[float]]:
+    counts = Counter(filter(None, cells))
+    usual = {cell: cell for cell in counts}
+    for spellings in by_letters(counts):
+        if len(spellings) > 1 and are_one_word(spellings):
+            usual |= dict.fromkeys(spellings, spellings[0])
+            notes.info(f"{place}: merged {some(spellings)} into the level {spellings[0]!r}.")
+    levels = sorted(set(usual.values()), key=lambda level: (level.casefold(), level))
+    positions = {level: float(code) for code, level in enumerate(levels)}
+    codes = {cell: positions[level] for cell, level in usual.items()}
     return levels, [codes.get(cell, np.nan) for cell in cells]
 
 

@@ -2,13 +2,13 @@
 
 import json
 import re
-import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cache
 
 from fslib.data.notes import Notes, some
 from fslib.data.numbers import MISSING
 from fslib.data.spec import Reading
+from fslib.data.spellings import YAML_BOOLEANS, are_one_word, by_letters, tidy
 from fslib.data.table import Table
 from fslib.errors import InputError, unknown_name
 
@@ -17,7 +17,6 @@ _NEGATIVE = re.compile(
     r"|un(treated|affected|infected)|vehicle|placebo|wild.?type|non(tumou?r|responder|smoker))s?([\W_].*)?"
     r"|(.*[\W_])?(non|not|no)[\W_].*"
 )
-_YAML_BOOLEANS = {"yes": "true", "no": "false"}
 
 
 def find_field(fields: Table, key: str, name: str | None) -> int:
@@ -43,14 +42,14 @@ def find_field(fields: Table, key: str, name: str | None) -> int:
 
 def read_classes(fields: Table, column: int, keys: Reading, notes: Notes) -> list[str | None]:
     """Each sample's class, or None for a sample that `classes` leaves out."""
-    labels = list(map(cache(_tidy), fields.text(column)))
+    labels = list(map(cache(tidy), fields.text(column)))
     place = f"{fields.source}, field {fields.names[column]!r}"
     counts = Counter(labels)
     stated = {label for members in (keys.classes or {}).values() for label in members}
     wanted = {label.casefold() for label in stated}
     meaning: dict[str, str] = {}
-    for spellings in _by_letters(counts):
-        if len(spellings) > 1 and not _are_one_word(spellings):
+    for spellings in by_letters(counts):
+        if not are_one_word(spellings):
             meaning |= {spelling: spelling for spelling in spellings}
             if not keys.classes:
                 others = sorted(counts.keys() - spellings - {""})[:10]
@@ -67,6 +66,8 @@ def read_classes(fields: Table, column: int, keys: Reading, notes: Notes) -> lis
                 notes.info(f"{place}: merged {some(spellings)} into the class {spellings[0]!r}.")
     if keys.classes:
         return _keep([meaning[label] for label in labels], keys.classes, place, notes)
+    if counts.keys() == {""}:
+        raise InputError(f"{place}: is empty. Fill it in, or name another field under `label`.")
     if "" in counts:
         notes.error(
             f"{fields.place(labels.index(''), column)}: no label ({counts['']} in all). Fill it in, or leave such "
@@ -96,7 +97,7 @@ def choose_positive(classes: list[str], stated: str | None, source: str) -> str 
 
 
 def read_units(fields: Table, key: str, name: str, rows: list[int], pattern: str | None = None) -> list[str]:
-    """The group or batch of each sample in `rows`. Spellings that differ in case are one."""
+    """The group or batch of each sample in `rows`. Spellings with the same letters are one."""
     column = find_field(fields, key, name)
     cells = fields.text(column)
     units = []
@@ -108,37 +109,15 @@ def read_units(fields: Table, key: str, name: str, rows: list[int], pattern: str
                 f"{fields.place(row, column)}: {fault}. Mend it, or list the sample under `drop`."
             )
         units.append(unit)
-    usual = {spelling: spellings[0] for spellings in _by_letters(Counter(units)) for spelling in spellings}
+    usual = {spelling: spellings[0] for spellings in by_letters(Counter(units)) for spelling in spellings}
     return [usual[unit] for unit in units]
 
 
-def _tidy(label: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", label).split())
-
-
-def _by_letters(counts: Counter[str]) -> list[list[str]]:
-    """Spellings that differ only in letter case, the most frequent first."""
-    alike = defaultdict(list)
-    for label in sorted(counts, key=lambda label: (-counts[label], label.swapcase())):
-        alike[label.casefold()].append(label)
-    return list(alike.values())
-
-
-def _are_one_word(spellings: list[str]) -> bool:
-    """Tumour and TUMOUR are one word. AA and Aa, or AaBb and aabb, are codes."""
-    letters = [letter for letter in spellings[0].casefold() if letter.isalpha()]
-    words = [word for spelling in spellings for word in re.findall(r"[^\W\d_]+", spelling)]
-    usual = all(word.islower() or word.isupper() or word.istitle() for word in words)
-    return usual and (
-        (len(letters) > 3 and len(set(letters)) > 2) or spellings[0].casefold() in _YAML_BOOLEANS
-    )
-
-
 def _find_label(name: str, labels: list[str]) -> str | None:
-    if (name := _tidy(name)) in labels:
+    if (name := tidy(name)) in labels:
         return name
     folded = name.casefold()
-    found = [label for label in labels if folded in (label.casefold(), _YAML_BOOLEANS.get(label.casefold()))]
+    found = [label for label in labels if folded in (label.casefold(), YAML_BOOLEANS.get(label.casefold()))]
     return found[0] if len(found) == 1 else None
 
 

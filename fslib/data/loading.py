@@ -1,19 +1,16 @@
 """Reading a data set from Python."""
 
 import warnings
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from fslib.data.assembly import read_files, read_new_files
+from fslib.data.assembly import read_files
 from fslib.data.dataset import Dataset
 from fslib.data.download import locate
 from fslib.data.sources import resolve
 from fslib.data.spec import DatasetSpec
 from fslib.errors import InputError
 from fslib.schema import parse
-
-__all__ = ["load_dataset", "locate_files", "read_dataset", "read_files", "read_new_cohort"]
 
 
 def load_dataset(name: str, **keys: Any) -> Dataset:
@@ -32,14 +29,6 @@ def read_dataset(path: str | Path | None = None, **keys: Any) -> Dataset:
         if note.level == "warning":
             warnings.warn(note.text, stacklevel=2)
     return data
-
-
-def read_new_cohort(
-    path: str | Path, *, transform: Mapping[str, Any], features: Sequence[str], **keys: Any
-) -> Dataset:
-    """The `features` of samples to predict, after a model's `transform`. Labels are optional."""
-    located = locate_files(_parse({"path": path, **keys}, "new cohort"))
-    return read_new_files(*located, transform=transform, features=features)
 
 
 def locate_files(spec: DatasetSpec) -> tuple[dict[str, Any], dict[str, Path]]:

@@ -1,6 +1,5 @@
 """The scale of a matrix, and the transforms that need one sample at a time."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from fslib.arrays import Floats
 from fslib.data.notes import Notes
 from fslib.data.spec import Reading
 from fslib.errors import InputError
+from fslib.parallel import thread_map
 
 WIDE = 500  # from this many numeric features, a table is taken for an expression matrix
 LARGEST_LOG = 30
@@ -100,9 +100,8 @@ class Transform(NamedTuple):
                 f"({bad.sum():,} such values). {fix}, or set `transform: none`."
             )
         step = max(_BLOCK_CELLS // X.shape[1], 1)
-        starts = range(0, len(X), step)
-        with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            list(pool.map(lambda i: self._take_logs(X[i : i + step], samples[i : i + step], source), starts))
+        blocks = [slice(start, start + step) for start in range(0, len(X), step)]
+        thread_map(lambda rows: self._take_logs(X[rows], samples[rows], source), blocks, pa.cpu_count())
 
     def _take_logs(self, X: Floats, samples: list[str], source: str) -> None:
         if self.name == "log_cpm":

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from fslib import InputError
+from fslib.data.assembly import read_files, read_new_files
 from fslib.data.findings import examine
-from fslib.data.loading import locate_files, read_files
+from fslib.data.loading import locate_files
 from fslib.data.notes import Notes
 from fslib.data.spec import DatasetSpec
 
@@ -22,6 +23,11 @@ def write(name, text):
 def read(path, **keys):
     """`read_dataset`, without turning notes into warnings."""
     return read_files(*locate_files(DatasetSpec(path=path, **keys)))
+
+
+def read_new_cohort(path, *, transform, features, **keys):
+    located = locate_files(DatasetSpec(path=path, **keys))
+    return read_new_files(*located, transform=transform, features=features)
 
 
 def refusal(path, **keys):

@@ -96,3 +96,29 @@ def test_a_cohort_survives_storage():
 )
 def test_a_rare_control_is_not_the_positive_class(control, case):
     assert read(labelled([control] * 2 + [case] * 4)).positive == case
+
+
+def test_spellings_of_a_level_are_one_level_but_codes_stay_apart():
+    site = [
+        "lung",
+        "Lung",
+        "\uff4cung",
+        "lung",
+        "p\u00e9ritoine",
+        "p\u00e9ritoine",
+        "pe\u0301ritoine",
+        "lung",
+    ]
+    data = read(labelled(list("abababab"), site=site, gene=["AA", "Aa"] * 4))
+    assert data.X["site"].cat.codes.tolist() == [0, 0, 0, 0, 1, 1, 1, 0]
+    assert data.X["gene"].tolist() == ["AA", "Aa"] * 4
+    assert "into the level 'lung'" in told(data.notes, "info")
+
+
+def test_a_patient_is_one_group_however_the_name_was_typed():
+    patients = ["M\u00fcller", "Mu\u0308ller", "P 1", "P  1"]
+    assert read(labelled(list("abab"), patient=patients), group="patient").groups.nunique() == 2
+
+
+def test_an_empty_label_field_is_named():
+    assert "field 'class': is empty" in refusal(labelled([""] * 4))

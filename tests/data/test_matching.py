@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from fslib import read_dataset
-from fslib.data.loading import read_new_cohort
-from tests.data.files import assert_holds, expression, read, refusal, told, write
+from tests.data.files import assert_holds, expression, read, read_new_cohort, refusal, told, write
 
 SHEET = "id,class | S1,ctrl | S2,case"
 

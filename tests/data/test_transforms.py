@@ -5,8 +5,7 @@ import pytest
 
 from fslib import InputError
 from fslib.data import transforms
-from fslib.data.loading import read_new_cohort
-from tests.data.files import check, expression, read, refusal, told
+from tests.data.files import check, expression, read, read_new_cohort, refusal, told
 
 
 def matrix(values, n_features=600, name="m.csv"):

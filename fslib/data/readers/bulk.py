@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -14,6 +13,7 @@ from fslib.data.numbers import NUMBER, missing_words
 from fslib.data.readers.lines import Lines
 from fslib.data.spec import Reading
 from fslib.data.table import Column, matches
+from fslib.parallel import thread_map
 
 MIN_CELLS = 200_000
 _BATCH_CELLS = 1_000_000  # small enough to stay in the processor's cache
@@ -84,7 +84,7 @@ def _read_as(
         values[:, start : start + step] = numbers.to_numpy().T
         return batch.select(worded).columns
 
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        words = map(pa.concat_arrays, zip(*pool.map(fill, range(0, len(lines), step)), strict=True))
+    batches = thread_map(fill, range(0, len(lines), step), pa.cpu_count())
+    words = map(pa.concat_arrays, zip(*batches, strict=True))
     columns = dict(zip([*numeric, *worded], [*values, *words], strict=True))
     return [columns[j] for j in range(width)]
