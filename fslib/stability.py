@@ -111,9 +111,10 @@ def zucknick(subsets: Selections, X: Any, threshold: float = 0.9) -> float:
     disputed = np.flatnonzero(~held.all(axis=0))
     for start in range(0, len(disputed), 512):
         block = disputed[start : start + 512]
-        similarity = np.abs(unit.T @ unit[:, block])
-        similarity[similarity < threshold] = 0
-        credit += (held @ similarity * (1 - held[:, block])) @ held[:, block].T
+        correlation = unit.T @ unit[:, block]
+        near = np.flatnonzero(np.abs(correlation, out=correlation).max(axis=1) >= threshold)
+        similarity = np.where(correlation[near] >= threshold, correlation[near], 0)
+        credit += (held[:, near] @ similarity * (1 - held[:, block])) @ held[:, block].T
     credit /= np.maximum(held.sum(axis=1), 1)
     a, b, shared = _pairs(held)
     return _mean_ratio(shared + (credit + credit.T)[np.triu_indices(len(held), 1)], a + b - shared)
@@ -151,7 +152,11 @@ def canberra(rankings: Selections, n_features: int, k: int | None = None) -> flo
     ranks, k = _top_ranks(rankings, k, n_features)
     if len(ranks) < 2 or not k or n_features < 2:
         return np.nan
-    distance = sum((np.abs(ranks[:i] - row) / (ranks[:i] + row)).sum() for i, row in enumerate(ranks))
+    by_feature, distance = np.ascontiguousarray(ranks.T), 0.0
+    for row in ranks:
+        own, others = row[row <= k, None], by_feature[row <= k]
+        # A feature that both lists hold is met from each side.
+        distance += np.vdot(np.abs(others - own) / (others + own), np.where(others <= k, 0.5, 1.0))
     # Over j < i, (i - j) / (i + j) sums to 2i (H(2i - 1) - H(i)) - (i - 1), with H the harmonic numbers.
     harmonic = np.append(0, np.cumsum(1 / np.arange(1, 2 * k + 2)))
     rank = np.arange(1, k + 2)

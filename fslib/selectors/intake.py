@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import column_or_1d, validate_data
+from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.encoding import fill_gaps, fill_values
@@ -32,19 +32,15 @@ def read_labels(selector: Any, y: Any) -> tuple[Ints, int]:
 
 def read_features(selector: Any, X: Any, n_labels: int, nominal: Any) -> tuple[Floats, Mask, Floats, Floats]:
     """The imputed values, which columns are nominal, and each column's minimum and maximum."""
-    categorical = []
+    values, categorical = X, list[int]()
     if hasattr(X, "select_dtypes"):
-        categorical = [
-            column
-            for column, dtype in enumerate(X.dtypes.to_numpy())
-            if dtype.kind == "O" and dtype.name == "category"
-        ]
-        X = X.copy(deep=False)
-        for column in categorical:
-            codes = X.iloc[:, column].cat.codes
-            X.isetitem(column, codes.where(codes >= 0))
-    ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-    values = validate_data(selector, X, skip_check_array=ready, dtype=np.float64, ensure_all_finite=False)
+        values, categorical = _frame_values(X)
+        X = X.set_axis(X.columns.astype(object), axis="columns")  # names held by Arrow are slow to walk
+    if not (type(values) is np.ndarray and values.dtype == np.float64 and values.ndim == 2 and values.size):
+        values = check_array(
+            values, dtype=np.float64, ensure_all_finite=False, estimator=selector, input_name="X"
+        )
+    validate_data(selector, X, skip_check_array=True)
     if len(values) != n_labels:
         raise InputError(
             f"X has {len(values)} rows but y has {n_labels} labels. Samples must be the rows of X."
@@ -59,6 +55,24 @@ def read_features(selector: Any, X: Any, n_labels: int, nominal: Any) -> tuple[F
         values = fill_gaps(values, fill_values(values, is_nominal))
         low, high = _extremes(values)
     return values, is_nominal, low, high
+
+
+def _frame_values(frame: Any) -> tuple[Any, list[int]]:
+    """A DataFrame with codes for its categories, and their columns.
+
+    Plain numbers come back as an array: scikit-learn's look at each column takes longer than most selections.
+    """
+    dtypes = frame.dtypes.to_numpy()
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in set(dtypes)):
+        return frame.to_numpy(dtype=np.float64), []
+    categorical = [
+        column for column, dtype in enumerate(dtypes) if dtype.kind == "O" and dtype.name == "category"
+    ]
+    frame = frame.copy(deep=False)
+    for column in categorical:
+        codes = frame.iloc[:, column].cat.codes
+        frame.isetitem(column, codes.where(codes >= 0))
+    return frame, categorical
 
 
 def _extremes(values: Floats) -> tuple[Floats, Floats]:
