@@ -85,6 +85,18 @@ def percent(share: float) -> str:
     return "NA" if share != share else f"{100 * share:.1g}%" if share < 0.01 else f"{share:.0%}"
 
 
+def times(count: int) -> str:
+    return "once" if count == 1 else f"{count} times"
+
+
+def sizes(values: Iterable[int | str]) -> str:
+    """
+    >>> sizes([5, "median"])
+    '5 and half the features plus one'
+    """
+    return listed("half the features plus one" if k == "median" else str(k) for k in values)
+
+
 def measures(names: Iterable[str]) -> str:
     return listed(MEASURES[name] for name in names)
 
