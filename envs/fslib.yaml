@@ -5,6 +5,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - fonttools==4.69.1
       - jinja2==3.1.6
       - joblib==1.6.0
       - liac-arff==2.5.0

@@ -8,9 +8,10 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fslib.atomic import write_text
+from fslib.processes import forked_map
 from fslib.report import answer, gallery, tables, words
 from fslib.report.dataset import DatasetResults
-from fslib.report.drawing import draw_all
+from fslib.report.figures.canvas import figure_style, render
 from fslib.report.results import Results
 
 _STUDY = "_study"  # the folder for figures across data sets, none of whose names starts with `_`
@@ -32,7 +33,11 @@ def write_report(settings: dict[str, Any], page: str | Path, figures: str | Path
     notes = settings["notes"]
     captions = [f"{path.relative_to(figures)}\n{plot.title}. {plot.caption}" for path, plot in plots.items()]
     write_text(Path(figures, "captions.txt"), "\n\n".join(notes + captions) + "\n")
-    pictures = draw_all(plots, workers)
+    with (
+        figure_style(),
+        forked_map(lambda path: render(plots[path].draw(), path), list(plots), workers) as drawn,
+    ):
+        pictures = dict(zip(plots, drawn, strict=True))
     html = (
         _environment()
         .get_template("page.html")

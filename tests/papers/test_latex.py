@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from fslib.study.comparison.latex import latex_table
+from fslib.study.config.study import load_study
+from fslib.study.planning.study import plan_study
 
 SETTINGS = {"metric": "balanced_accuracy", "classifier": "svm"}
 NOTES = ["<b>x</b>", "\"q\" & 'r' `s`", "$a^2$ _lead ~|#%", "\\input{x}", "a--b,,c <<d>>", "[a] *"]
@@ -28,6 +30,13 @@ def test_text_stays_text_and_the_optimistic_is_marked():
     text = latex_table("published", [row], {})
     assert r"{[}a\_b & NA \\" in text and r"\textbackslash{}input\{x\} 5\% \& \$ \#" in text
     assert "selecting on all rows" in text
+
+
+def test_the_caption_names_the_reconstructions_that_the_table_holds():
+    study = load_study({"methods": {"my_w": {"method": "wrfs"}, "migm": {}, "f_test": {}}})
+    settings = plan_study(study).summaries["compare"].settings
+    assert "algorithm: my\\_w.}" in latex_table("comparisons", [comparison(other="my_w")], settings)
+    assert "Reconstructed" not in latex_table("comparisons", [comparison()], settings)
 
 
 def test_each_row_stands_under_its_own_block():

@@ -73,6 +73,11 @@ def latex_table(name: str, rows: list[Row], settings: Mapping[str, Any]) -> str:
     caption = _CAPTIONS[name].format(
         **{key: str(settings.get(key)).replace("_", " ") for key in ("metric", "classifier")}
     )
+    if optimistic:
+        caption += _WARNING
+    named = {row.get(column) for row in rows for column in ("method", "other")}
+    if guessed := [escape(label) for label in settings.get("reconstructions", ()) if label in named]:
+        caption += f" Reconstructed from an abstract, and not the authors' algorithm: {', '.join(guessed)}."
     sides = ["l" if any(isinstance(row.get(column), str) for row in rows) else "r" for column in columns]
     stacked = (
         _stacked(_heading(column).split(), side, "b") for column, side in zip(columns, sides, strict=True)
@@ -86,7 +91,7 @@ def latex_table(name: str, rows: list[Row], settings: Mapping[str, Any]) -> str:
             rf"\setlength{{\LTleft}}{{{margin}\linewidth}}\setlength{{\LTright}}{{\LTleft}}",
             r"\setlength{\LTcapwidth}{\linewidth}",
             rf"\begin{{longtable}}{{@{{\extracolsep{{\fill}}}}{''.join(sides)}@{{}}}}",
-            rf"\caption{{{caption}{_WARNING if optimistic else ''}}}\label{{tab:{name}}} \\",
+            rf"\caption{{{caption}}}\label{{tab:{name}}} \\",
             *head,
             r"\endfirsthead",
             *head,

@@ -15,6 +15,10 @@ class MethodSpec(BaseModel):
     plugin: str | None
     parameters: Parameters
 
+    @property
+    def is_reconstruction(self) -> bool:
+        return self.method is not None and "reconstructed" in METHODS[self.method].title
+
     @model_validator(mode="after")
     def _leaves_the_study_its_parameters(self) -> Self:
         if self.method and self.plugin:

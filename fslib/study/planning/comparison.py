@@ -25,6 +25,7 @@ def plan_comparison(plan: Plan, study: Study, datasets: dict[str, DatasetJobs]) 
             for name, data in datasets.items()
         },
         "methods": sorted(study.methods),
+        "reconstructions": sorted(label for label, spec in study.methods.items() if spec.is_reconstruction),
         "pooled": [job.outputs[1] for job in evaluations] if study.evaluation.pool_folds else [],
         # The figures themselves, so that editing their file reruns the job.
         "published": read_published(study.comparison.published) if study.comparison.published else [],
