@@ -36,11 +36,15 @@ _CLINICAL_WORD = (
 )
 _CLINICAL = re.compile(rf"(?i){_CLINICAL_WORD}([ _.]((at|to|in|of|last|free)[ _.])*{_CLINICAL_WORD})*")
 _EDGE = 50  # fields that were joined to a matrix stand at its start or its end
-_FIELD_STYLES = (
-    re.compile(r"^[a-z](?!.*_at$)"),
-    re.compile(r"[ (]"),
-    re.compile(r"(?i)[_.](status|event|time|days|months|years|stage|grade|score)$"),
-)
+_SPACED = re.compile(r"[ (]")
+_FIELD_ENDING = re.compile(r"(?i)[_.](status|event|time|days|months|years|stage|grade|score)$")
+# A style of name that fields have, and the names that show it to be usual in a matrix. mt-Co1 is a gene,
+# and hum_alu_at a probe.
+_FIELD_STYLES = {
+    re.compile(r"^[a-z][a-z_.]+(?<!_at)$"): re.compile(r"^[a-z][^A-Z]+(?<!_at)$"),
+    _SPACED: _SPACED,
+    _FIELD_ENDING: _FIELD_ENDING,
+}
 _INNER_SEEN = 2000  # features whose values stand for the matrix
 
 
@@ -149,9 +153,9 @@ def refuse_strangers(features: Features, source: str, keys: Reading, notes: Note
             strange |= trait(outside)
     if (largest := np.fmax.reduce(np.abs(inside), axis=None)) <= LARGEST_LOG:
         strange |= (outside > max(LARGEST_LOG, 1.5 * largest)).mean(axis=0) > 0.25
-    for style in _FIELD_STYLES:
+    for style, usual in _FIELD_STYLES.items():
         styled = np.array([bool(style.search(name)) for name in names])
-        if styled.any() and not any(style.search(features.names[j]) for j in inner):
+        if styled.any() and not any(usual.search(features.names[j]) for j in inner):
             strange |= styled
     strange[[j for name in keys.keep for j in matches(name, names)]] = False
     if strange.any():

@@ -218,7 +218,9 @@ def test_clinical_numbers_beside_an_expression_matrix_are_no_features(turned):
 def test_a_field_of_any_name_beside_a_matrix_is_refused(counts, name, cells, turned):
     X, sheet = expression(n_features=500)
     X = (2 ** (X - 7)).round() if counts else X
-    X = X.rename(columns=str.upper).rename(columns={"G0": "C1orf112", "G499": "AFFX-BioB-5_at"})
+    X = X.rename(columns=str.upper).rename(
+        columns={"G0": "C1orf112", "G498": "mt-Co1", "G499": "AFFX-BioB-5_at"}
+    )
     table = X.copy()
     table.insert(0 if turned else 500, name, cells)
     (table.T if turned else table).to_csv("m.csv")
