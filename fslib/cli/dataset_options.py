@@ -16,6 +16,7 @@ OPTIONS = {
     "group_pattern": "a regular expression for the part of that field to use",
     "batch": "the field of batches",
     "drop": "columns, features or samples to leave out",
+    "keep": "features that stay, though they look like clinical fields",
     "nominal": "features that are categories, or `all`",
     "annotation": "a table of feature names and gene symbols",
     "annotation_column": "its column of symbols",
@@ -36,7 +37,7 @@ OPTIONS = {
     "missing": "further words for a missing value",
     "encoding": "the text encoding (default utf-8)",
 }
-_LISTS = ("classes", "drop", "nominal", "sheet", "header", "missing")
+_LISTS = ("classes", "drop", "keep", "nominal", "sheet", "header", "missing")
 _WORDS = {("nominal", "all"): "all", ("header", "false"): False, ("header", "true"): True}
 
 

@@ -85,7 +85,7 @@ class Model(Section):
     namesakes : list of str
         The features whose name the training file gave to several, which only their order tells apart.
     transform : StoredTransform
-        Such as taking logs. `predict` expects it done, as `read_new_cohort` does.
+        Such as taking logs. `predict` expects it done, as `read_new_files` does.
     """
 
     format: Literal["fslib-signature"] = "fslib-signature"
