@@ -32,7 +32,7 @@ def median_run(run: Callable[[], Run], first: Run | None = None) -> Run:
 
 
 def within(seconds: int, run: Callable[[], Run]) -> Run | None:
-    """The run, or None if it had to be stopped after this much wall time."""
+    """The run, or None if it had to be stopped after this much wall time, or could not get its memory."""
 
     def stop(*_: object) -> None:
         raise KeyboardInterrupt(signal.SIGALRM)  # no library takes this for an error of its own
@@ -41,6 +41,8 @@ def within(seconds: int, run: Callable[[], Run]) -> Run | None:
     signal.alarm(seconds)
     try:
         return run()
+    except MemoryError:
+        return None
     except KeyboardInterrupt as interrupt:
         if interrupt.args != (signal.SIGALRM,):
             raise

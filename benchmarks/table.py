@@ -10,7 +10,7 @@ from benchmarks.problems import Shape
 
 @dataclass(frozen=True)
 class Comparison:
-    """One case on one problem. `ours` is None if the peer ran out of time."""
+    """One case on one problem. `ours` is None if the peer ran out of time or memory."""
 
     name: str
     n: int
@@ -50,7 +50,7 @@ def speed_tables(cases: Sequence[Case], results: Sequence[Comparison]) -> str:
     classes = " / ".join(map(str, sorted({row.classes for row in results})))
     blocks.append(
         f"Each cell is the other side's CPU time divided by ours, with {classes} classes. "
-        "A dash: left out, because the other side was stopped after a minute, there or on a smaller shape."
+        "A dash: left out, because the other side ran out of memory or past a minute, there or on a smaller shape."
     )
     return "\n\n".join(blocks)
 
