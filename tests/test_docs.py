@@ -1,13 +1,18 @@
 """The manual's examples run, and its links and tables match the product."""
 
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 
 from fslib.selectors.registry import FAMILIES
 from fslib.study.config.study import Study, load_study
-from tests.conftest import ROOT
+from tests.conftest import ROOT, write_planted
 
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
@@ -43,6 +48,35 @@ def test_the_plugin_example_runs_as_a_study(study):
     study.run("gather")
     chosen = study.table("selections").query("method == 'ours' and perturbation == 'splits' and rank <= 3")
     assert set(chosen.feature) == {"g0", "g1", "g2"}
+
+
+def test_the_shell_examples_run_in_turn(tmp_path):
+    """Those for clusters and for the papers have tests of their own."""
+    write_planted(tmp_path / "table.csv")
+    table = pd.read_csv(tmp_path / "table.csv").rename(index="s{}".format).rename_axis("id")
+    table.pop("class").rename("diagnosis").to_csv(tmp_path / "sheet.csv")
+    for name in ("expression.tsv", "new.tsv"):
+        table.T.to_csv(tmp_path / name, sep="\t")
+    quick = {"methods": ["f_test"], "classifiers": ["nb"], "signature": {"folds": 3, "repeats": 1}}
+    (tmp_path / "study.yaml").write_text(blocks(ROOT / "README.md", "yaml")[0] + yaml.safe_dump(quick))
+    pages = [ROOT / name for name in ("README.md", "docs/data.md", "docs/signature.md", "docs/reruns.md")]
+    lines = [line for page in pages for block in blocks(page, "sh") for line in block.splitlines()]
+    script = [
+        'snakemake() { command snakemake "$@" -s "$WORKFLOW/Snakefile" --configfile study.yaml; }',
+        *(line for line in lines if not line.startswith(("make ", "source "))),
+    ]
+    done = subprocess.run(
+        ["bash", "-exc", "\n".join(script).replace("/path/to/an/existing/folder", ".")],
+        cwd=tmp_path,
+        env=os.environ
+        | {"WORKFLOW": str(ROOT), "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+    assert pd.read_csv(tmp_path / "ranking.tsv", sep="\t").feature[0] in ("g0", "g1", "g2")
+    assert pd.read_csv(tmp_path / "metrics.tsv", sep="\t").accuracy[0] > 0.8
+    assert (tmp_path / "results/report.html").exists()
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("studies/*.yaml")), ids=lambda path: path.name)
