@@ -13,6 +13,7 @@ from fslib.data.numbers import NumberReader
 from fslib.data.spec import Reading
 from fslib.data.table import PADDING, Table, is_numeric, matches
 from fslib.data.transforms import LARGEST_LOG, WIDE
+from fslib.errors import unknown_name
 
 _GENE_COLUMNS = re.compile(
     r"(?i)chr(om(osome)?)?|start|end|strand|(gene|effective)?[ _.]?length|width|description"
@@ -36,7 +37,7 @@ _CLINICAL_WORD = (
 )
 _CLINICAL = re.compile(rf"(?i){_CLINICAL_WORD}([ _.]((at|to|in|of|last|free)[ _.])*{_CLINICAL_WORD})*")
 _EDGE = 50  # fields that were joined to a matrix stand at its start or its end
-_SPACED = re.compile(r"[ (]")
+_SPACED = re.compile(" ")
 _FIELD_ENDING = re.compile(r"(?i)[_.](status|event|time|days|months|years|stage|grade|score)$")
 # A style of name that fields have, and the names that show it to be usual in a matrix. mt-Co1 is a gene,
 # and hum_alu_at a probe.
@@ -141,6 +142,9 @@ def clinical_fields(names: list[str], source: str, keys: Reading, notes: Notes) 
 
 def refuse_strangers(features: Features, source: str, keys: Reading, notes: Notes) -> None:
     """A field of any name shows by a trait that no feature further inside the matrix has."""
+    for name in keys.keep:
+        if not matches(name, features.names):
+            notes.error(f"{source}: `keep`: {unknown_name('feature', name, features.names[:200])}")
     numeric = [j for j in range(len(features.names)) if j not in features.levels]
     if len(numeric) < WIDE:
         return

@@ -200,6 +200,7 @@ def test_clinical_numbers_beside_an_expression_matrix_are_no_features(turned):
     assert all(repr(name) in told(data.notes, "warning") for name in fields)
     assert "vital_status" in read("m.csv", samples="s.csv", nominal=["vital_status"]).X
     assert "Age" in read("m.csv", samples="s.csv", keep="age").X
+    assert "Did you mean" in refusal("m.csv", samples="s.csv", keep="g1x")
 
 
 @pytest.mark.parametrize("turned", [False, True])
@@ -219,7 +220,13 @@ def test_a_field_of_any_name_beside_a_matrix_is_refused(counts, name, cells, tur
     X, sheet = expression(n_features=500)
     X = (2 ** (X - 7)).round() if counts else X
     X = X.rename(columns=str.upper).rename(
-        columns={"G0": "C1orf112", "G498": "mt-Co1", "G499": "AFFX-BioB-5_at"}
+        columns={
+            "G0": "C1orf112",
+            "G1": "(-)3xSLv1",
+            "G2": "NEG_A(0)",
+            "G498": "mt-Co1",
+            "G499": "AFFX-BioB-5_at",
+        }
     )
     table = X.copy()
     table.insert(0 if turned else 500, name, cells)
