@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -12,6 +12,7 @@ from pydantic import Field, FiniteFloat, NonNegativeInt, model_validator
 from fslib.arrays import Floats
 from fslib.atomic import write_text
 from fslib.data.notes import some
+from fslib.data.spellings import are_one_word, tidy
 from fslib.errors import InputError
 from fslib.metrics import score_predictions
 from fslib.preprocessing import Preprocessing
@@ -186,9 +187,8 @@ class Model(Section):
             raise InputError(f"These features occur more than once: {some(repeated)}. Keep one of each.")
         X = X.set_axis(names, axis="columns")[stored.inputs]
         for name, levels in stored.levels.items():
-            text, codes = X[name].astype("str"), {level: code for code, level in enumerate(levels)}
-            # One gap is enough for pandas to hold the level 1 as 1.0.
-            X[name] = text.map(codes).fillna(text.str.removesuffix(".0").map(codes))
+            text = X[name].astype("str")
+            X[name] = text.map({cell: _level_code(cell, levels) for cell in text.dropna().unique()})
         try:
             values = X.to_numpy(dtype=float, na_value=np.nan)
         except (ValueError, TypeError) as error:
@@ -206,7 +206,7 @@ class Model(Section):
         stored = self.preprocessing
         position = {name: column for column, name in enumerate(stored.inputs)}
         return Preprocessing(
-            fill=lambda: np.array(stored.fill),
+            fill=partial(np.array, stored.fill),
             numeric=np.array([name not in stored.levels for name in stored.inputs], dtype=bool),
             reference=None if stored.reference is None else np.array(stored.reference),
             kept=np.array([position[name] for name in self.features], dtype=np.intp),
@@ -248,3 +248,15 @@ class Model(Section):
         if not whole:
             raise ValueError("the parts of this model do not fit together. Take a fresh copy of the file.")
         return self
+
+
+def _level_code(cell: str, levels: list[str]) -> float:
+    """The place of a level, however it is spelt; NaN if it is new."""
+    # One gap is enough for pandas to hold the level 1 as 1.0.
+    for spelling in (cell, cell.removesuffix(".0")):
+        if spelling in levels:
+            return levels.index(spelling)
+    for code, level in enumerate(levels):
+        if tidy(level).casefold() == tidy(cell).casefold() and are_one_word([level, cell]):
+            return code
+    return np.nan

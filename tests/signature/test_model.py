@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 from io import StringIO
@@ -147,6 +148,14 @@ def test_gaps_and_unknown_levels_are_counted_and_an_empty_sample_is_refused():
     X.iloc[0, :-1] = np.nan
     with pytest.raises(InputError, match=X.index[0]):
         model.predict(X)
+
+
+def test_a_level_is_known_in_another_spelling_and_by_a_pickled_model():
+    model, X = frozen(cohort(*mixed(0)))[0], mixed(1)[0].dropna()[:2]
+    expected = model.predict(X.assign(site="bone"))
+    assert not expected["imputed"].any()
+    copy = pickle.loads(pickle.dumps(model))
+    pd.testing.assert_frame_equal(copy.predict(X.assign(site=["Bone", "BONE "])), expected)
 
 
 def test_features_that_shared_a_name_are_marked():
