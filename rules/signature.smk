@@ -3,7 +3,7 @@ from fslib.study import signature_files
 # The default effort is 20 runs of 2 x 5 x 5 folds with 2 methods.
 SIGNATURE_EFFORT = max(1, STUDY.signature.selections / 2000)
 # Five processes take the 19 permutations in four turns. With many data sets, jobs fill the cores better.
-CORES = workflow.resource_settings.cores  # None on a cluster
+CORES = None if workflow.remote_exec else workflow.resource_settings.cores  # None on a cluster
 SIGNATURE_THREADS = max(1, min(5, CORES // len(STUDY.datasets))) if CORES else 5
 
 

@@ -66,8 +66,8 @@ def _find(cohort: Cohort, procedure: Procedure, seed: int, workers: int) -> Sign
     rounds = nested_rounds(procedure, cohort, stream_seed(seed, "nested"))
     score = _mean_score(rounds)
     seeds = [stream_seed(seed, "permutation", index) for index in range(procedure.permutations)]
-    with forked_map(partial(_permuted_score, procedure, cohort), seeds, workers) as permuted_scores:
-        verdict = judge(score, permuted_scores, procedure.permutations)
+    with forked_map(partial(_permuted_score, procedure, cohort), seeds, workers, may_stop=True) as permuted:
+        verdict = judge(score, permuted, procedure.permutations)
     splits = [split for outer in rounds for split in outer.splits]
     tested = np.unique(np.concatenate([cohort.y[split.test] for split in splits]))
     if untested := np.delete(cohort.classes, tested).tolist():

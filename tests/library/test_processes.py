@@ -22,6 +22,12 @@ def test_an_error_is_raised_only_if_its_result_is_read():
         list(results)
 
 
+def test_a_reader_that_stops_leaves_the_later_items_undone(tmp_path):
+    with forked_map(lambda name: (tmp_path / name).touch(), "abcdefgh", 2, may_stop=True) as results:
+        next(results)
+    assert {"a"} <= {path.name for path in tmp_path.iterdir()} <= {"a", "b"}
+
+
 def test_workers_end_when_their_parent_is_killed():
     program = """
 import os, time

@@ -99,3 +99,11 @@ def test_the_conda_environment_is_complete_on_its_own(unstarted, clean_run):
 def test_the_conda_environment_has_the_pinned_versions():
     pins = {line.partition(" ;")[0] for line in (ROOT / "envs/pins.txt").read_text().splitlines()}
     assert set(yaml.safe_load((ROOT / "envs/fslib.yaml").read_text())["dependencies"][-1]["pip"]) <= pins
+
+
+@pytest.mark.parametrize(("cores", "on_a_node", "threads"), [(2, False, 1), (9, False, 3), (5, True, 5)])
+def test_signatures_take_spare_cores_and_all_that_a_node_was_asked_for(study, cores, on_a_node, threads):
+    study.config |= {"datasets": dict.fromkeys("abc", study.config["datasets"]["toy"]), "signature": True}
+    mode = ["--mode", "remote"] if on_a_node else []
+    planned = study.run("--until", "signature", "--dry-run", "--printshellcmds", *mode, cores=cores).output
+    assert set(re.findall(r'" signature .* --threads (\d+)', planned)) == {str(threads)}
