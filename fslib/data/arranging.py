@@ -66,7 +66,7 @@ def _by_columns(table: Table, sheet: Table | None, in_sheet: int, keys: Reading,
         notes.info(f"{table.source}: rows named as a sample field are not features: {some(sorted(roles))}.")
     unwanted = dropped | roles | non_features.summary_rows(names, table.source, notes, in_rows=True)
     rest = [name for name in names if name not in unwanted] if unwanted else names
-    unwanted |= non_features.clinical_fields(rest, table.source, keys, notes)
+    unwanted |= (clinical := non_features.clinical_fields(rest, table.source, keys, notes))
     if unwanted.intersection(names):
         table = table.keep_rows([row for row, name in enumerate(names) if name not in unwanted])
     samples = [table.names[j] for j in columns]
@@ -76,6 +76,7 @@ def _by_columns(table: Table, sheet: Table | None, in_sheet: int, keys: Reading,
         features = from_columns(turned, list(range(1, len(turned.names))), keys, notes)
     else:
         features = from_rows(table, columns, keys, notes)
+    features.among_fields = non_features.among_fields(rest, clinical)
     for pattern in (re.compile("(?i)description"), non_features.SYMBOL_COLUMN):
         for column in described:
             if pattern.fullmatch(table.names[column]):
@@ -112,9 +113,11 @@ def _by_rows(
     unwanted = dropped | non_features.summary_rows(table.names, table.source, notes, in_rows=False)
     others = roles | {id_column, *ids}
     columns = [j for j, name in enumerate(table.names) if j not in others and name not in unwanted]
-    clinical = non_features.clinical_fields([table.names[j] for j in columns], table.source, keys, notes)
+    rest = [table.names[j] for j in columns]
+    clinical = non_features.clinical_fields(rest, table.source, keys, notes)
     columns = [j for j in columns if table.names[j] not in clinical]
     features = from_columns(table, columns, keys, notes)
+    features.among_fields = non_features.among_fields(rest, clinical)
     non_features.warn_of_serial_numbers(features, table.source, notes)
     if sheet is None:
         return Arranged(table.source, samples, table, features)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -26,6 +27,7 @@ class Features:
     names: list[str]
     levels: dict[int, list[str]] = field(default_factory=dict)  # of each nominal column
     descriptions: list[str] | None = None
+    among_fields: Collection[str] = ()  # the names that stood in a run of clinical fields
 
 
 def from_columns(table: Table, columns: list[int], keys: Reading, notes: Notes) -> Features:

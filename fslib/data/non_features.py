@@ -140,8 +140,18 @@ def clinical_fields(names: list[str], source: str, keys: Reading, notes: Notes) 
     return set(found)
 
 
+def among_fields(names: list[str], fields: set[str]) -> set[str]:
+    """The names from each edge to its innermost clinical field, where a quarter or more are such fields."""
+    found: set[str] = set()
+    for edge in (names[:_EDGE], names[::-1][:_EDGE]):
+        places = [place for place, name in enumerate(edge, start=1) if name in fields]
+        depth = max((place for count, place in enumerate(places, start=1) if 4 * count >= place), default=0)
+        found.update(edge[:depth])
+    return found
+
+
 def refuse_strangers(features: Features, source: str, keys: Reading, notes: Notes) -> None:
-    """A field of any name shows by a trait that no feature further inside the matrix has."""
+    """A field of any name shows by its company, or by a trait that no feature further inside the matrix has."""
     for name in keys.keep:
         if not matches(name, features.names):
             notes.error(f"{source}: `keep`: {unknown_name('feature', name, features.names[:200])}")
@@ -151,7 +161,7 @@ def refuse_strangers(features: Features, source: str, keys: Reading, notes: Note
     edges, inner = numeric[:_EDGE] + numeric[-_EDGE:], numeric[_EDGE:-_EDGE]
     names = [features.names[j] for j in edges]
     outside, inside = features.X[:, edges], features.X[:, inner[:: len(inner) // _INNER_SEEN + 1]]
-    strange = np.zeros(len(edges), bool)
+    strange = np.array([name in features.among_fields for name in names])
     for trait in (_are_codes, _have_fractions):
         if not trait(inside).any():
             strange |= trait(outside)
@@ -163,8 +173,9 @@ def refuse_strangers(features: Features, source: str, keys: Reading, notes: Note
             strange |= styled
     strange[[j for name in keys.keep for j in matches(name, names)]] = False
     if strange.any():
+        listed = some(np.array(names)[strange], 2 * _EDGE)
         notes.error(
-            f"{source}: unlike the other features in name or values: {some(np.array(names)[strange], 2 * _EDGE)}. "
+            f"{source}: unlike the other features in place, name or values: {listed}. "
             "List those that describe the samples under `drop`, and any that is a feature under `keep`."
         )
 

@@ -204,6 +204,21 @@ def test_clinical_numbers_beside_an_expression_matrix_are_no_features(turned):
 
 
 @pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_name_among_clinical_fields_is_refused_though_it_passes_for_a_gene(turned, step):
+    X, sheet = expression(n_features=500)
+    X = X.rename(columns=str.upper)
+    fields = X.iloc[:, :4].set_axis(["RIN", "age", "PSA", "BMI"], axis=1) + 0.1
+    table = fields.join(X).iloc[:, ::step]
+    (table.T if turned else table).to_csv("m.csv")
+    sheet.to_csv("s.csv")
+    assert f"values: {', '.join(map(repr, ['RIN', 'PSA'][::step]))}. List" in refusal(
+        "m.csv", samples="s.csv"
+    )
+    assert set(read("m.csv", samples="s.csv", drop="RIN", keep="PSA").X) == {*X, "PSA"}
+
+
+@pytest.mark.parametrize("turned", [False, True])
 @pytest.mark.parametrize(
     ("counts", "name", "cells"),
     [
@@ -232,7 +247,7 @@ def test_a_field_of_any_name_beside_a_matrix_is_refused(counts, name, cells, tur
     table.insert(0 if turned else 500, name, cells)
     (table.T if turned else table).to_csv("m.csv")
     sheet.to_csv("s.csv")
-    assert f"in name or values: {name!r}. List" in refusal("m.csv", samples="s.csv")
+    assert f"in place, name or values: {name!r}. List" in refusal("m.csv", samples="s.csv")
     assert list(read("m.csv", samples="s.csv", drop=name).X) == list(X)
     assert list(read("m.csv", samples="s.csv", keep=name).X) == list(table)
 
