@@ -24,7 +24,9 @@ def describe_provenance(settings: dict[str, Any]) -> dict[str, Any]:
         },
         "seeds": {
             "study": seed,
-            "splits": {dataset: stream_seed(seed, dataset, "splits") for dataset in settings["files"]},
+            "splits": {
+                dataset: stream_seed(seed, dataset, "splits") for dataset in settings["config"]["datasets"]
+            },
             "selections": "fslib.streams.stream_seed(study, dataset, method, perturbation, repeat - 1)",
         },
         "versions": {"python": platform.python_version()}

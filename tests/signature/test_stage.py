@@ -1,3 +1,5 @@
+import hashlib
+import json
 import shutil
 
 import pandas as pd
@@ -30,7 +32,10 @@ def test_the_stage_publishes_validates_and_cleans_up(study):
         "tiny": {"path": "tiny.csv", "label": "kind"},
     }
     study.config["signature"] = {"folds": 3, "repeats": 1, "sizes": [3, 5]}
-    study.run("publish_signatures")
+    study.run("publish_signatures", "provenance")
+    hashes = json.loads((study.folder / "results/provenance.json").read_text())["data"]
+    second_hash = hashlib.sha256((study.folder / "second.csv").read_bytes()).hexdigest()
+    assert hashes["big (validation)"] == {"second.csv": second_hash}
 
     big, tiny = study.table("signatures").to_dict("records")
     assert (big["reliable"], tiny["reliable"]) == (True, False)

@@ -25,8 +25,8 @@ def plan_study(study: Study) -> Plan:
         for label in sorted(study.methods)
     ]
     plan_tables(plan, study, datasets, results)
-    plan_provenance(plan, study, datasets)
     plan_signatures(plan, study, datasets)
+    plan_provenance(plan, study)
     plan_comparison(plan, study, datasets)
     plan_report(plan, study, datasets)
     return plan

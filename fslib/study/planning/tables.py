@@ -35,16 +35,18 @@ def plan_tables(
     plan.add_summary("gather", [paths.TABLE.format(table=name) for name in _TABLES], settings, after)
 
 
-def plan_provenance(plan: Plan, study: Study, datasets: dict[str, DatasetJobs]) -> None:
+def plan_provenance(plan: Plan, study: Study) -> None:
     """Files that are on disk now go by their hash, so that their location is not part of the key."""
-    jobs = [data.normalize for data in datasets.values()]
+    jobs = [job for job in plan.jobs.values() if job.stage in ("normalize", "validate")]
     made = {job.output for job in plan.jobs.values()}
     settings = {
         "config": study.model_dump(mode="json"),
         "files": {
-            job.settings["dataset"]: {
+            job.settings["dataset"] + (" (validation)" if job.stage == "validate" else ""): {
                 name: {"download": path} if path in made else {"sha256": content_hash(Path(path))}
-                for name, path in zip(job.settings["files"], job.inputs, strict=True)
+                for name, path in zip(
+                    job.settings["files"], job.inputs[-len(job.settings["files"]) :], strict=True
+                )
             }
             for job in jobs
         },
