@@ -12,6 +12,7 @@ from fslib.report.words import counted, listed, number
 from fslib.study.protocols import HELD_OUT
 
 _NAMED = 10  # features or methods in one sentence
+_LEAST_GAIN = 0.1  # in stability; features drawn by lot can pass their floor by less
 
 
 def headline(datasets: list[DatasetResults]) -> str:
@@ -95,14 +96,14 @@ def method_findings(data: DatasetResults) -> Iterator[str]:
     if undefined := [labels[name] for name in table.index[table["score"].isna()]]:
         yield f"The {metric} is undefined (NA) for {_some(undefined)}."
     gain = data.results.direction * (table["stability"] - table["floor"]).dropna()
-    if len(gain) and gain.max() > 0:
+    if len(gain) and gain.max() >= _LEAST_GAIN:
         first, *level = _highest(gain)
         lead = "rose furthest above its floor for the method" if len(gain) > 1 else "of"
         value, floor = (number(table.loc[first, column]) for column in ("stability", "floor"))
         shared = f" ({counted(len(level), 'other')} by as much)" if level else ""
         yield f"Stability {lead} {labels[first]}: {value}, against {floor} with permuted labels{shared}."
     elif len(gain):
-        yield "Where stability is defined, it was no better than with permuted labels."
+        yield f"Where stability is defined, it was no better than with permuted labels, or by less than {_LEAST_GAIN}."
 
 
 def _tested(data: DatasetResults, leaders: list[str]) -> Iterator[str]:
@@ -112,7 +113,7 @@ def _tested(data: DatasetResults, leaders: list[str]) -> Iterator[str]:
     tied = {*where(first, outcome="tie")["other"], *where(second, outcome="tie")["method"]} - set(leaders)
     labels = data.results.labels
     if beaten:
-        rest = f", but not of {counted(len(tied), 'other')}" if tied else ""
+        rest = f", but not of {_some([labels[name] for name in sorted(tied)])}" if tied else ""
         behind = _some([labels[name] for name in sorted(beaten)])
         yield f"A corrected test puts {labels[leader]} ahead of {behind}{rest}."
     elif tied:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from fslib.study.comparison.columns import TABLES
+from fslib.study.comparison.columns import ALL_CLASSIFIERS, TABLES
 from fslib.study.protocols import HELD_OUT, OPTIMISTIC
 
 Row = dict[str, Any]
@@ -64,6 +64,8 @@ def latex_table(name: str, rows: list[Row], settings: Mapping[str, Any]) -> str:
         rows = [
             row for row in rows if row["declared"] and row["measure"] in (settings["metric"], "n_selected")
         ]
+        if len({row["classifier"] for row in rows} - {"", ALL_CLASSIFIERS}) == 1:
+            rows = [row for row in rows if row["classifier"] != ALL_CLASSIFIERS]
     if not rows:
         return "% This study has no such table.\n"
     shown = [column for column in TABLES[name] if any(_tells(column, row.get(column)) for row in rows)]
