@@ -47,7 +47,7 @@ class Table(NamedTuple):
 class Partitions(NamedTuple):
     keys: Keys  # partitions x (PART, GROUP) x samples
     n_cells: Ints  # partitions x (PART, GROUP)
-    part_of_group: Keys  # partitions x groups
+    members: Keys  # partitions x groups: one sample of each
     sums: Fixed  # of c log c, as partitions x (PART, GROUP)
 
 
@@ -63,7 +63,7 @@ class Workspace(NamedTuple):
     rows: Keys  # counts of (f,Z)
     cells: Keys  # counts of (f,Z,C)
     tally: Keys  # for shrinkage: the samples in each kind of cell; all 0 between uses
-    kinds: Keys  # for shrinkage: each kind met, and one of its samples
+    kinds: Keys  # for shrinkage: each kind met, its class, and the counts of its row and its cell
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -95,7 +95,7 @@ def write_partition(table: Table, features: Ints, into: Partitions, z: int) -> N
     n_groups, group_sum = _split(label, n_parts, table.y, len(table.class_shares), table.c_log_c)
     for i in range(n):
         into.keys[z, GROUP, i] = label[i] * n_levels
-        into.part_of_group[z, label[i]] = into.keys[z, PART, i]
+        into.members[z, label[i]] = i
     into.n_cells[z, PART], into.n_cells[z, GROUP] = n_parts * n_levels, n_groups * n_levels
     into.sums[z, PART], into.sums[z, GROUP] = part_sum, group_sum
 
@@ -139,8 +139,9 @@ def _count_both(
     for row in range(n_rows):
         rows[row] = 0
     for group, first in enumerate(range(0, n_cells, table.n_levels)):
+        part = partitions.keys[z, PART, partitions.members[z, group]]
         for level in range(uintp(table.n_levels)):
-            rows[partitions.part_of_group[z, group] + level] += cells[uintp(first) + level]
+            rows[part + level] += cells[uintp(first) + level]
     for row in range(n_rows):
         row_sum += table.c_log_c[rows[row]]
     return row_sum, cell_sum
@@ -162,39 +163,54 @@ def _shrinkage(n: float, qq: float, qu: float, aa: float, bb: float) -> float:
 
 
 @_inner
+def _list_kinds(table: Table, partitions: Partitions, f: int, z: int, work: Workspace) -> int:
+    """Fill in `tally` and `kinds` from the counted table, and return the number of kinds."""
+    codes, keys, n = table.codes, partitions.keys, len(table.y)
+    rows, cells, tally, kinds = work
+    n_kinds, first_large = 0, uintp(len(table.class_shares) * _SMALL**2)
+
+    def meet(n_met: int, i: int, level: int, whole_cell: bool) -> int:
+        cell, label = uintp(keys[z, GROUP, i] + level), table.y[i]
+        in_row, in_cell = rows[keys[z, PART, i] + level], cells[cell]
+        kind = uintp((label * _SMALL + in_row) * _SMALL + in_cell) if in_row < _SMALL else first_large + cell
+        # Written always and kept if new, which is quicker than a branch that cannot be predicted.
+        at, before = uintp(n_met), tally[kind]
+        kinds[at, 0], kinds[at, 1], kinds[at, 2], kinds[at, 3] = kind, label, in_row, in_cell
+        tally[kind] = before + (in_cell if whole_cell else 1)
+        return n_met + (before == 0)
+
+    if partitions.n_cells[z, GROUP] < 2 * n:  # an empty cell costs less than a sample
+        for group in range(partitions.n_cells[z, GROUP] // table.n_levels):
+            for level in range(uintp(table.n_levels)):
+                if cells[uintp(group * table.n_levels) + level]:
+                    n_kinds = meet(n_kinds, partitions.members[z, group], level, True)
+    else:
+        for i in range(n):
+            n_kinds = meet(n_kinds, i, codes[f, i], False)
+    return n_kinds
+
+
+@_inner
 def _shrunk_information(
     table: Table, partitions: Partitions, f: int, z: int, work: Workspace, weight: float
 ) -> tuple[float, float]:
     """I(f,Z;C) of the counted table shrunk by `weight`, or by the best weight if it is negative; and that."""
-    codes, keys, shares, n = table.codes, partitions.keys, table.class_shares, len(table.y)
-    rows, cells, tally, kinds = work
-    n_kinds, first_large = uintp(0), uintp(len(shares) * _SMALL**2)
-    for i in range(n):
-        cell = uintp(keys[z, GROUP, i] + codes[f, i])
-        in_row, in_cell = rows[keys[z, PART, i] + codes[f, i]], cells[cell]
-        small = uintp((table.y[i] * _SMALL + in_row) * _SMALL + in_cell)
-        kind = small if in_row < _SMALL else first_large + cell
-        if not tally[kind]:
-            kinds[n_kinds, 0], kinds[n_kinds, 1] = kind, i
-            n_kinds += uintp(1)
-        tally[kind] += 1
-
+    shares, n, tally, kinds = table.class_shares, len(table.y), work.tally, work.kinds
+    n_kinds = _list_kinds(table, partitions, f, z, work)
     if weight < 0:
         qq = qu = aa = bb = 0.0
         for index in range(n_kinds):
-            samples, i = tally[kinds[index, 0]], kinds[index, 1]
-            in_row = rows[keys[z, PART, i] + codes[f, i]]
-            qq += samples * cells[keys[z, GROUP, i] + codes[f, i]]
-            qu += samples * in_row * shares[table.y[i]]
-            aa += samples * in_row
-            bb += samples * shares[table.y[i]]
+            samples, of_class = float(tally[kinds[index, 0]]), shares[kinds[index, 1]]
+            qq += samples * kinds[index, 3]
+            qu += samples * kinds[index, 2] * of_class
+            aa += samples * kinds[index, 2]
+            bb += samples * of_class
         weight = _shrinkage(float(n), qq / n**2, qu / n**2, aa / n**2, bb / n)
 
     nats, empty_share = 0.0, 1.0
     for index in range(n_kinds):
-        kind, i = kinds[index, 0], kinds[index, 1]
-        expected = rows[keys[z, PART, i] + codes[f, i]] * shares[table.y[i]]
-        u_over_q, share = expected / cells[keys[z, GROUP, i] + codes[f, i]], tally[kind] / n
+        kind = kinds[index, 0]
+        u_over_q, share = kinds[index, 2] * shares[kinds[index, 1]] / kinds[index, 3], tally[kind] * (1 / n)
         shrunk_over_q = weight * u_over_q + 1 - weight
         nats += share * shrunk_over_q * np.log(shrunk_over_q / u_over_q)
         empty_share -= share * u_over_q
@@ -268,6 +284,6 @@ def fold_terms(
     for z in range(n_partitions):
         size = max(size, partitions.n_cells[z, GROUP])
     tally = np.zeros(fold.shrink * (len(table.class_shares) * _SMALL**2 + size), np.uint32)
-    kinds = np.empty((fold.shrink * len(table.y), 2), np.uint32)
+    kinds = np.empty((fold.shrink * (len(table.y) + 1), 4), np.uint32)
     work = Workspace(np.empty(size, np.uint32), np.empty(size, np.uint32), tally, kinds)
     _sweep(table, partitions, n_partitions, fold, work, bar, start, stop)

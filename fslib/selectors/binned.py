@@ -91,7 +91,7 @@ class Terms:
         self._partitions = Partitions(
             keys=np.empty((capacity, 2, n_samples), dtype=np.uint32),
             n_cells=np.empty((capacity, 2), dtype=np.intp),
-            part_of_group=np.empty((capacity, n_samples), dtype=np.uint32),
+            members=np.empty((capacity, n_samples), dtype=np.uint32),
             sums=np.empty((capacity, 2), dtype=np.int64),
         )
 

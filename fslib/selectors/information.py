@@ -214,9 +214,14 @@ class MIGM(InformationRanker):
     """
 
     def _criterion(self, binned: Binned, chosen: list[int]) -> Iterator[Floats]:
-        while True:
-            gain = binned.total(CONDITIONAL, chosen)
+        settled = False  # once the selected features tell the class, no candidate can gain again
+        while not settled:
+            joint = binned.total(JOINT, chosen)
+            gain = joint - joint[chosen[0]]
             yield gain if gain.max() > TOLERANCE else binned.relevance.copy()
+            settled = joint.min() >= binned.table.class_entropy
+        while True:
+            yield binned.relevance.copy()
 
 
 class WRFS(InformationRanker):
