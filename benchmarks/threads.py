@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser
-from statistics import median
 from time import perf_counter
 
 import numpy as np
@@ -13,8 +12,17 @@ from benchmarks.measuring import fitter
 from benchmarks.problems import WARM_UP, Problem, parse_shape
 from benchmarks.table import markdown_header, markdown_row
 
-LADDER = ((62, 2000), (102, 6033), (85, 22283), (1000, 500), (5000, 500), (1000, 20000), (100, 200_000))
-RUNS = 3
+LADDER = (
+    (62, 2000),
+    (102, 6033),
+    (85, 22283),
+    (1000, 500),
+    (2000, 500),
+    (5000, 500),
+    (1000, 20000),
+    (100, 200_000),
+)
+RUNS = 3  # the fastest counts: on a shared host, a thread can lose its core to others
 
 
 def wall_time(method: str, problem: Problem, n_jobs: int) -> Run:
@@ -40,7 +48,7 @@ def main() -> int:
             print(markdown_row([f"`{method}`", "none takes a second", "–", "–", "–", "–"]), flush=True)
             continue
         runs = [wall_time(method, problem, n_jobs) for n_jobs in (1, 2) * RUNS]
-        one, two = (median(run.seconds for run in runs[first::2]) for first in (0, 1))
+        one, two = (min(run.seconds for run in runs[first::2]) for first in (0, 1))
         same = all(np.array_equal(run.answer, runs[0].answer) for run in runs)
         all_same &= same
         times = [f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}", "yes" if same else "**no**"]
