@@ -3,8 +3,7 @@ from fslib.study import signature_files
 # The default effort is 20 runs of 2 x 5 x 5 folds with 2 methods.
 SIGNATURE_EFFORT = max(1, STUDY.signature.selections / 2000)
 # Five processes take the 19 permutations in four turns. With many data sets, jobs fill the cores better.
-CORES = None if workflow.remote_exec else workflow.resource_settings.cores  # None on a cluster
-SIGNATURE_THREADS = max(1, min(5, CORES // len(STUDY.datasets))) if CORES else 5
+SIGNATURE_THREADS = max(1, min(5, (workflow.resource_settings.cores or 1) // len(STUDY.datasets)))
 
 
 rule signature:
@@ -20,7 +19,7 @@ rule signature:
         "../envs/fslib.yaml"
     threads: SIGNATURE_THREADS
     resources:
-        mem_mb=scaled(800 + 200 * SIGNATURE_THREADS, 8 + 6 * SIGNATURE_THREADS),
+        mem_mb=scaled(1000, 14, per_thread=0.5),
         runtime=scaled(30 * SIGNATURE_EFFORT, 2 * SIGNATURE_EFFORT),
     params:
         settings=PLAN.settings,

@@ -36,12 +36,12 @@ def _command(start: str) -> str:
     return f": > {{log:q}}; {run} 2>&1 >> {{log:q}} | tee -a {{log:q}} >&2"
 
 
-def scaled(base: float, per_input_mb: float) -> Callable[..., int]:
-    """A resource that grows with the size of the inputs, and doubles at each retry."""
+def scaled(base: float, per_input_mb: float, per_thread: float = 0) -> Callable[..., int]:
+    """A resource that grows with the inputs' size and by a share for each further thread, and doubles at a retry."""
 
-    def amount(wildcards: Any, input: Any, attempt: int) -> int:
+    def amount(wildcards: Any, input: Any, attempt: int, threads: int = 1) -> int:
         # As `input.size_mb`, which starts an event loop at each call: a third of planning a large study.
         size_mb = sum(map(os.path.getsize, input)) / 2**20
-        return int((base + per_input_mb * size_mb) * 2 ** (attempt - 1))
+        return int((base + per_input_mb * size_mb) * (1 + per_thread * (threads - 1)) * 2 ** (attempt - 1))
 
     return amount

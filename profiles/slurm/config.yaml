@@ -5,6 +5,9 @@ local-cores: 2    # for downloads and the small rules, which stay on the submitt
 retries: 2        # each retry doubles the job's memory and time
 latency-wait: 60  # seconds to wait for a file on shared storage
 
+set-threads:
+  signature: 1    # 5 is much faster on large data, if the nodes have that many cores
+
 default-resources:
   mem_mb: 1000
   runtime: 10

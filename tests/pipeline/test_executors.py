@@ -43,6 +43,7 @@ def test_slurm_gives_the_same_tables(unstarted, clean_run, tmp_path):
     if not shutil.which("slurmctld") or os.geteuid():
         pytest.skip("a private SLURM needs slurmctld, slurmd, munge and root")
     unstarted.config["compute"] = {"random": {"jobs": 2}}
+    unstarted.config["signature"] = {"folds": 3, "repeats": 1, "sizes": [3]}
     quick = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "2"]
     quick += ["--seconds-between-status-checks", "1", "--retries", "0"]
     command = unstarted.command("--profile", ROOT / "profiles/slurm", *quick, cores=8)
@@ -62,6 +63,7 @@ def test_slurm_gives_the_same_tables(unstarted, clean_run, tmp_path):
     assert len(list(unstarted.folder.glob("results/logs/toy/*/select-*.log"))) == 4
     assert run.stderr.count("has been submitted with SLURM jobid") >= 8
     assert "localrule split" in run.stderr
+    assert unstarted.table("signatures").reliable.tolist() == [True]
     assert list(tmp_path.glob("home/fslib/*/*/*.nbc"))
     assert tables(unstarted) == tables(clean_run)
 
@@ -78,6 +80,7 @@ def test_resources_grow_with_the_data_and_on_retry(tmp_path):
     memory = scaled(1000, 12)
     cases = [([], 1), ([tmp_path / "data"] * 100, 1), ([tmp_path / "data"] * 100, 3)]
     assert [memory(None, inputs, attempt) for inputs, attempt in cases] == [1000, 2200, 8800]
+    assert scaled(1000, 12, per_thread=0.5)(None, [], 1, threads=5) == 3000
 
 
 def test_the_conda_environment_is_complete_on_its_own(unstarted, clean_run):
@@ -101,9 +104,8 @@ def test_the_conda_environment_has_the_pinned_versions():
     assert set(yaml.safe_load((ROOT / "envs/fslib.yaml").read_text())["dependencies"][-1]["pip"]) <= pins
 
 
-@pytest.mark.parametrize(("cores", "on_a_node", "threads"), [(2, False, 1), (9, False, 3), (5, True, 5)])
-def test_signatures_take_spare_cores_and_all_that_a_node_was_asked_for(study, cores, on_a_node, threads):
+@pytest.mark.parametrize(("cores", "threads"), [(2, 1), (9, 3), (64, 5)])
+def test_signatures_take_the_spare_cores(study, cores, threads):
     study.config |= {"datasets": dict.fromkeys("abc", study.config["datasets"]["toy"]), "signature": True}
-    mode = ["--mode", "remote"] if on_a_node else []
-    planned = study.run("--until", "signature", "--dry-run", "--printshellcmds", *mode, cores=cores).output
+    planned = study.run("--until", "signature", "--dry-run", "--printshellcmds", cores=cores).output
     assert set(re.findall(r'" signature .* --threads (\d+)', planned)) == {str(threads)}
