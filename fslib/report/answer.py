@@ -103,7 +103,7 @@ def method_findings(data: DatasetResults) -> Iterator[str]:
         shared = f" ({counted(len(level), 'other')} by as much)" if level else ""
         yield f"Stability {lead} {labels[first]}: {value}, against {floor} with permuted labels{shared}."
     elif len(gain):
-        yield f"Where stability is defined, it was no better than with permuted labels, or by less than {_LEAST_GAIN}."
+        yield f"Where stability is defined, none was even {_LEAST_GAIN} better than with permuted labels."
 
 
 def _tested(data: DatasetResults, leaders: list[str]) -> Iterator[str]:
