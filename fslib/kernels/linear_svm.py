@@ -5,8 +5,9 @@ no margin breaks the optimality conditions by more than `tolerance`, and return 
 """
 
 import numpy as np
+from numba import uintp
 
-from fslib._base.arrays import Floats, Ints
+from fslib._base.arrays import Floats, Ints, Mask
 from fslib.kernels.compiling import kernel
 
 MAX_DUAL_STEPS = 10_000_000
@@ -96,7 +97,8 @@ def solve_primal(
     shortfall, change, trial = np.empty(n), np.empty(n), np.empty(n)
     gradient, direction = np.empty(d + 1), np.empty(d + 1)
     in_band, crossed = np.zeros(n, np.bool_), np.empty(n, np.intp)
-    products, hessian = np.zeros((d + 1, d + 1)), np.empty((d + 1, d + 1))
+    products, factor = np.zeros((d + 1, d + 1)), np.zeros((d + 1, d + 1))
+    in_products, factored_at = np.zeros(n, np.bool_), 0.0
     _margins(rows, signs, weights, change)
     for t in range(n):
         shortfall[t] = 1 - change[t]
@@ -115,14 +117,18 @@ def solve_primal(
             if inside != in_band[t]:
                 in_band[t], crossed[n_crossed] = inside, t
                 n_crossed += 1
-        _update_products(products, rows, crossed[:n_crossed], in_band)
+        few = penalty == factored_at and n_crossed <= d // 8
+        if not (few and _update_factor(factor, rows, crossed[:n_crossed], in_band, penalty)):
+            _add_products(products, rows, in_products, in_band)
+            _factorise(products, penalty, factor)
+            factored_at = penalty
         for f in range(d):
             total = weights[f]
             for t in range(n):
                 total -= trial[t] * rows[f, t]
             gradient[f] = total
         gradient[d] = bias_gradient
-        _newton_direction(products, penalty, gradient, hessian, direction)
+        _solve_factored(factor, gradient, direction)
         _margins(rows, signs, direction, change)
 
         slope = along = curvature = 0.0
@@ -173,14 +179,18 @@ def _margins(rows: Floats, signs: Floats, weights: Floats, out: Floats) -> None:
         out[t] *= signs[t]
 
 
-@kernel()
-def _update_products(products: Floats, rows: Floats, crossed: Ints, in_band: np.ndarray) -> None:
-    """Add (x, 1)(x, 1)ᵀ for the samples that entered the band, and subtract it for those that left."""
-    if len(crossed):
-        size = len(products)
-        plain, signed = np.empty((size, len(crossed))), np.empty((size, len(crossed)))
+@kernel(fastmath=False)
+def _add_products(products: Floats, rows: Floats, in_products: Mask, in_band: Mask) -> None:
+    """Bring Σ (x, 1)(x, 1)ᵀ, in the lower triangle, from the samples `in_products` to those `in_band`."""
+    crossed, count, size = np.empty(len(in_band), np.intp), 0, len(products)
+    for t in range(len(in_band)):
+        crossed[count] = t
+        count += in_products[t] != in_band[t]
+        in_products[t] = in_band[t]
+    if count:
+        plain, signed = np.empty((size, count)), np.empty((size, count))
         for f in range(size):
-            for place in range(len(crossed)):
+            for place in range(count):
                 plain[f, place] = value = rows[f, crossed[place]] if f < len(rows) else 1.0
                 signed[f, place] = value if in_band[crossed[place]] else -value
         update = np.dot(signed, plain.T)
@@ -189,27 +199,64 @@ def _update_products(products: Floats, rows: Floats, crossed: Ints, in_band: np.
                 products[f, g] += update[f, g]
 
 
-@kernel(error_model="numpy", fastmath=_SUMS)
-def _newton_direction(
-    products: Floats, penalty: float, gradient: Floats, hessian: Floats, out: Floats
-) -> None:
-    """Solve (I + penalty·products)·out = −gradient by Cholesky, where I all but omits the intercept."""
-    size = len(out)
+@kernel(fastmath=False)
+def _factorise(products: Floats, penalty: float, factor: Floats) -> None:
+    """The Hessian, I + penalty·products, as UᵀU, with U in the upper triangle. I all but omits the intercept."""
+    size = len(products)
     for f in range(size):
         for g in range(f + 1):
-            hessian[f, g] = hessian[g, f] = penalty * products[f, g]
+            factor[f, g] = penalty * products[f, g]
         # The relative part keeps the matrix positive definite in spite of rounding.
-        hessian[f, f] += (1.0 if f < size - 1 else 1e-3) + 1e-10 * abs(hessian[f, f])
-    factor = np.linalg.cholesky(hessian)
+        factor[f, f] += (1.0 if f < size - 1 else 1e-3) + 1e-10 * abs(factor[f, f])
+    lower = np.linalg.cholesky(factor)  # which reads the lower triangle alone
     for f in range(size):
-        total = -gradient[f]
-        for h in range(f):
-            total -= factor[f, h] * out[h]
-        out[f] = total / factor[f, f]
-    for f in range(size - 1, -1, -1):
+        for g in range(f, size):
+            factor[f, g] = lower[g, f]
+
+
+@kernel(error_model="numpy", fastmath=_SUMS)
+def _update_factor(factor: Floats, rows: Floats, crossed: Ints, in_band: Mask, penalty: float) -> bool:
+    """Rotate in the samples that entered the band, and out those that left: O(size²) each, where afresh is O(size³).
+
+    False, with `factor` spoilt, if a removal would cancel too many digits.
+    """
+    size = len(factor)
+    vectors = np.empty((len(crossed), size))
+    for place in range(len(crossed)):
+        for f in range(size):
+            vectors[place, f] = np.sqrt(penalty) * (rows[f, crossed[place]] if f < len(rows) else 1.0)
+    for f in range(size):
+        for sign in (1.0, -1.0):  # adding first keeps the matrix positive definite throughout
+            for place in range(len(crossed)):
+                if in_band[crossed[place]] != (sign > 0):
+                    continue
+                share = vectors[place, f] / factor[f, f]
+                squared = 1 + sign * share * share
+                if squared < 1e-6:
+                    return False
+                growth = np.sqrt(squared)
+                own, other = 1 / growth, sign * share / growth
+                for g in range(uintp(f), uintp(size)):
+                    factor[f, g] = turned = own * factor[f, g] + other * vectors[place, g]
+                    vectors[place, g] = growth * vectors[place, g] - share * turned
+    return True
+
+
+@kernel(error_model="numpy", fastmath=_SUMS)
+def _solve_factored(factor: Floats, gradient: Floats, out: Floats) -> None:
+    """Write Newton's direction, which the Hessian takes to minus the gradient."""
+    size = len(out)
+    for f in range(size):
+        out[f] = -gradient[f]
+    for f in range(size):
         out[f] = solved = out[f] / factor[f, f]
-        for h in range(f):
-            out[h] -= solved * factor[f, h]
+        for g in range(uintp(f + 1), uintp(size)):
+            out[g] -= solved * factor[f, g]
+    for f in range(size - 1, -1, -1):
+        total = out[f]
+        for g in range(uintp(f + 1), uintp(size)):
+            total -= factor[f, g] * out[g]
+        out[f] = total / factor[f, f]
 
 
 @kernel(fastmath=False)

@@ -6,7 +6,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
-from fslib.kernels.linear_svm import count_correct, intercept, solve_dual, solve_primal
+from fslib.kernels.linear_svm import _update_factor, count_correct, intercept, solve_dual, solve_primal
 from fslib.selectors.elimination import svm_weights
 from fslib.selectors.elimination.svm_rce import stratified_folds
 
@@ -57,14 +57,34 @@ def test_folds_are_stratified_and_differ_between_repeats():
 
 @pytest.mark.parametrize("C", [1e-4, 1.0, 1e4])
 @pytest.mark.parametrize("seed", range(5))
-def test_the_primal_closes_the_duality_gap_on_repeated_samples_with_clashing_labels(seed, C):
+@pytest.mark.parametrize("p", [4, 40])
+def test_the_primal_closes_the_duality_gap_on_repeated_samples_with_clashing_labels(p, seed, C):
     rng = np.random.default_rng(seed)
-    X, signs = rng.integers(2, size=(120, 4)).astype(float), rng.choice([-1.0, 1.0], 120)
-    alpha, weights = np.zeros(120), np.zeros(5)
+    X, signs = rng.integers(2, size=(120, p)).astype(float), rng.choice([-1.0, 1.0], 120)
+    X[100:] = X[:20]
+    alpha, weights = np.zeros(120), np.zeros(p + 1)
     assert solve_primal(X.T.copy(), signs, alpha, weights, C, 1e-7)
     w, dual_w = weights[:-1], (alpha * signs) @ X
     primal = w @ w / 2 + C * np.maximum(1 - signs * (X @ w + weights[-1]), 0).sum()
     assert primal == pytest.approx(alpha.sum() - dual_w @ dual_w / 2, rel=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_updated_factor_is_that_of_the_new_hessian(seed):
+    rng = np.random.default_rng(seed)
+    rows, before, after = rng.normal(size=(19, 30)), rng.random(30) < 0.6, rng.random(30) < 0.6
+
+    def factor(band):
+        inputs = np.vstack([rows, np.ones(30)])[:, band]
+        return np.linalg.cholesky(np.eye(20) + 3 * inputs @ inputs.T).T.copy()
+
+    assert _update_factor(updated := factor(before), rows, np.flatnonzero(before != after), after, 3.0)
+    assert updated == pytest.approx(factor(after), abs=1e-10)
+
+
+def test_a_removal_that_cancels_the_factor_is_declined():
+    factor = np.linalg.cholesky(np.eye(2) + 1e12).T.copy()
+    assert not _update_factor(factor, np.ones((1, 1)), np.array([0]), np.array([False]), 1e12)
 
 
 def test_an_unfinished_fit_is_reported(monkeypatch):
