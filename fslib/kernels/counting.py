@@ -26,7 +26,7 @@ NET = 4  # I(f;C) - I(f;Z)
 
 PART, GROUP = 0, 1
 _CLEAR_LEAD = 1e-6  # another thread's best may be a later feature, which must not win a tie
-_SMALL = 8  # cells in rows with fewer samples than this repeat often, and are shrunk once per kind
+_ROOT_OF_HALF = int(np.sqrt(0.5).view(np.int64))
 
 
 class Table(NamedTuple):
@@ -60,8 +60,7 @@ class Fold(NamedTuple):
 class Workspace(NamedTuple):
     rows: Keys  # counts of (f,Z)
     cells: Keys  # counts of (f,Z,C)
-    tally: Keys  # for shrinkage: the samples in each kind of cell; all 0 between uses
-    kinds: Keys  # for shrinkage: each kind met, its class, and the counts of its row and its cell
+    listed: Floats  # for shrinkage: by entry, its samples, the counts of its cell and its row, and its class's share
 
 
 @kernel(inline="always")
@@ -145,7 +144,7 @@ def _count_both(
     return row_sum, cell_sum
 
 
-@kernel(error_model="numpy")
+@kernel(error_model="numpy", fastmath=False)
 def _shrinkage(n: float, qq: float, qu: float, aa: float, bb: float) -> float:
     """The weight of independence (Sechidis et al. 2019), from four sums of products.
 
@@ -161,61 +160,68 @@ def _shrinkage(n: float, qq: float, qu: float, aa: float, bb: float) -> float:
 
 
 @inner
-def _list_kinds(table: Table, partitions: Partitions, f: int, z: int, work: Workspace) -> int:
-    """Fill in `tally` and `kinds` from the counted table, and return the number of kinds."""
+def _list_cells(table: Table, partitions: Partitions, f: int, z: int, work: Workspace) -> int:
+    """List the occupied cells of (f,Z,C), or each sample's if most are empty. Return the number of entries."""
     codes, keys, n = table.codes, partitions.keys, len(table.y)
-    rows, cells, tally, kinds = work
-    n_kinds, first_large = 0, uintp(len(table.class_shares) * _SMALL**2)
+    rows, cells, listed = work
+    _count_both(table, partitions, f, z, rows, cells)
+    if partitions.n_cells[z, GROUP] >= 2 * n:
+        for i in range(uintp(n)):
+            listed[0, i], listed[1, i] = 1.0, cells[keys[z, GROUP, i] + codes[f, i]]
+            listed[2, i], listed[3, i] = rows[keys[z, PART, i] + codes[f, i]], table.class_shares[table.y[i]]
+        return n
+    n_listed = 0
+    for group in range(partitions.n_cells[z, GROUP] // table.n_levels):
+        member = partitions.members[z, group]
+        part, share = keys[z, PART, member], table.class_shares[table.y[member]]
+        for level in range(uintp(table.n_levels)):
+            # Written always and kept if occupied, which is quicker than a branch that cannot be predicted.
+            at, in_cell = uintp(n_listed), cells[uintp(group * table.n_levels) + level]
+            listed[0, at], listed[1, at], listed[2, at], listed[3, at] = (
+                in_cell,
+                in_cell,
+                rows[part + level],
+                share,
+            )
+            n_listed += in_cell > 0
+    return n_listed
 
-    def meet(n_met: int, i: int, level: int, whole_cell: bool) -> int:
-        cell, label = uintp(keys[z, GROUP, i] + level), table.y[i]
-        in_row, in_cell = rows[keys[z, PART, i] + level], cells[cell]
-        kind = uintp((label * _SMALL + in_row) * _SMALL + in_cell) if in_row < _SMALL else first_large + cell
-        # Written always and kept if new, which is quicker than a branch that cannot be predicted.
-        at, before = uintp(n_met), tally[kind]
-        kinds[at, 0], kinds[at, 1], kinds[at, 2], kinds[at, 3] = kind, label, in_row, in_cell
-        tally[kind] = before + (in_cell if whole_cell else 1)
-        return n_met + (before == 0)
 
-    if partitions.n_cells[z, GROUP] < 2 * n:  # an empty cell costs less than a sample
-        for group in range(partitions.n_cells[z, GROUP] // table.n_levels):
-            for level in range(uintp(table.n_levels)):
-                if cells[uintp(group * table.n_levels) + level]:
-                    n_kinds = meet(n_kinds, partitions.members[z, group], level, True)
-    else:
-        for i in range(n):
-            n_kinds = meet(n_kinds, i, codes[f, i], False)
-    return n_kinds
+@kernel(error_model="numpy", fastmath={"contract"}, forceinline=True)
+def _log(x: float) -> float:
+    """Of a positive number, by the series of 2 artanh. Unlike a call to the C library, it vectorises."""
+    bits = np.float64(x).view(np.int64)
+    exponent = (bits - _ROOT_OF_HALF) >> 52
+    near_one = np.int64(bits - (exponent << 52)).view(np.float64)
+    s, series = (near_one - 1) / (near_one + 1), 0.0
+    for power in range(19, 0, -2):
+        series = series * (s * s) + 2 / power
+    return float(s * series + np.int32(exponent) * np.log(2.0))
 
 
-@inner
-def _shrunk_information(
-    table: Table, partitions: Partitions, f: int, z: int, work: Workspace, weight: float
-) -> tuple[float, float]:
-    """I(f,Z;C) of the counted table shrunk by `weight`, or by the best weight if it is negative; and that."""
-    shares, n, tally, kinds = table.class_shares, len(table.y), work.tally, work.kinds
-    n_kinds = _list_kinds(table, partitions, f, z, work)
+@kernel(error_model="numpy", _nrt=False, fastmath={"reassoc", "contract", "nsz"})
+def _shrunk_information(listed: Floats, n_listed: int, n: int, weight: float) -> tuple[float, float]:
+    """I(f,Z;C) of the listed table shrunk by `weight`, or by the best weight if it is negative; and that."""
     if weight < 0:
         qq = qu = aa = bb = 0.0
-        for index in range(n_kinds):
-            samples, of_class = float(tally[kinds[index, 0]]), shares[kinds[index, 1]]
-            qq += samples * kinds[index, 3]
-            qu += samples * kinds[index, 2] * of_class
-            aa += samples * kinds[index, 2]
+        for at in range(uintp(n_listed)):
+            samples, in_cell, in_row, of_class = listed[0, at], listed[1, at], listed[2, at], listed[3, at]
+            qq += samples * in_cell
+            qu += samples * in_row * of_class
+            aa += samples * in_row
             bb += samples * of_class
         weight = _shrinkage(float(n), qq / n**2, qu / n**2, aa / n**2, bb / n)
 
-    nats, empty_share = 0.0, 1.0
-    for index in range(n_kinds):
-        kind = kinds[index, 0]
-        u_over_q, share = kinds[index, 2] * shares[kinds[index, 1]] / kinds[index, 3], tally[kind] * (1 / n)
-        shrunk_over_q = weight * u_over_q + 1 - weight
-        nats += share * shrunk_over_q * np.log(shrunk_over_q / u_over_q)
-        empty_share -= share * u_over_q
-        tally[kind] = 0
+    nats = occupied = 0.0
+    for at in range(uintp(n_listed)):
+        q, u = listed[1, at], listed[2, at] * listed[3, at]
+        shrunk, inverse = weight * u + (1 - weight) * q, 1 / (q * u)
+        cells = listed[0, at] * u * inverse
+        nats += cells * shrunk * _log(shrunk * q * inverse)
+        occupied += cells * u
     if weight > 0:  # every empty cell becomes weight * u
-        nats += empty_share * weight * np.log(weight)
-    return nats / np.log(2.0), weight
+        nats += (n - occupied) * weight * _log(weight)
+    return nats / (n * np.log(2.0)), weight
 
 
 @inner
@@ -229,14 +235,14 @@ def _term(
         )
         left = (part_sum - row_sum) * unit
         return left if measure == ENTROPY else table.relevance[f] - (table.entropy[f] - left)
-    row_sum, cell_sum = _count_both(table, partitions, f, z, work.rows, work.cells)
     if shrink:
-        joint, weight = _shrunk_information(table, partitions, f, z, work, -1.0)
-        if measure == CONDITIONAL:  # less I(Z;C) from the same shrunk table
-            no_feature = len(table.codes) - 1
-            _count_both(table, partitions, no_feature, z, work.rows, work.cells)
-            joint -= _shrunk_information(table, partitions, no_feature, z, work, weight)[0]
+        n_listed = _list_cells(table, partitions, f, z, work)
+        joint, weight = _shrunk_information(work.listed, n_listed, len(table.y), -1.0)
+        if measure == CONDITIONAL:  # less I(Z;C) from the same shrunk table, by the row of zeros
+            n_listed = _list_cells(table, partitions, len(table.codes) - 1, z, work)
+            joint -= _shrunk_information(work.listed, n_listed, len(table.y), weight)[0]
         return joint
+    row_sum, cell_sum = _count_both(table, partitions, f, z, work.rows, work.cells)
     if measure == CONDITIONAL:
         return ((part_sum - group_sum) - (row_sum - cell_sum)) * unit
     joint = table.class_entropy - (row_sum - cell_sum) * unit
@@ -281,7 +287,6 @@ def fold_terms(
     size = 0
     for z in range(n_partitions):
         size = max(size, partitions.n_cells[z, GROUP])
-    tally = np.zeros(fold.shrink * (len(table.class_shares) * _SMALL**2 + size), np.uint32)
-    kinds = np.empty((fold.shrink * (len(table.y) + 1), 4), np.uint32)
-    work = Workspace(np.empty(size, np.uint32), np.empty(size, np.uint32), tally, kinds)
+    listed = np.empty((4, fold.shrink * (len(table.y) + 1)))
+    work = Workspace(np.empty(size, np.uint32), np.empty(size, np.uint32), listed)
     _sweep(table, partitions, n_partitions, fold, work, bar, start, stop)
