@@ -7,7 +7,7 @@ from fslib._base.schema import NAME_PATTERN
 from fslib._base.yaml_text import load_yaml
 from fslib.cli.summary import Summary
 from fslib.study.config import load_study
-from fslib.study.engine.rules import Jobs, export_environment, scaled
+from fslib.study.engine.rules import Jobs, export_environment, scaled, spare_cores, start_server
 from fslib.study.planning import plan_study
 from fslib.study.preflight import preflight
 from fslib.study.replaced import Earlier
@@ -15,6 +15,7 @@ from fslib.study.replaced import Earlier
 # Without this condition, every run would start with one notice per rule that could be cached.
 CACHING = bool(os.environ.get("SNAKEMAKE_OUTPUT_CACHE"))
 EARLIER = Earlier()
+start_server(not (workflow.remote_exec or workflow.output_settings.dryrun))
 gc.set_threshold(100_000)  # a large plan is millions of objects, which all stay alive
 try:
     for path in workflow.configfiles:

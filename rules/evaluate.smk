@@ -15,8 +15,9 @@ rule evaluate:
     cache: CACHING
     conda:
         "../envs/fslib.yaml"
+    threads: spare_cores(workflow.resource_settings.cores, len(STUDY.pairs), most=5)
     resources:
-        mem_mb=scaled(1000, 8),
+        mem_mb=scaled(1000, 8, per_thread=0.5),
         runtime=scaled(15, 0.5),
     params:
         job=job.arguments,

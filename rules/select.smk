@@ -12,6 +12,7 @@ rule select:
     log:
         "results/logs/{dataset}/{method}/select-{key}.log",
     cache: CACHING
+    priority: 1  # the long jobs go first, and the short ones fill the gaps
     conda:
         "../envs/fslib.yaml"
     threads: job.threads

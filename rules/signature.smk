@@ -1,7 +1,7 @@
 # In units of 2,000 selections that are run one at a time.
 SIGNATURE_EFFORT = max(1, STUDY.signature.selections / 2000)
-# Five processes take one fold each. With many data sets, jobs fill the cores better.
-SIGNATURE_THREADS = max(1, min(5, (workflow.resource_settings.cores or 1) // len(STUDY.datasets)))
+# Five processes take one fold each.
+SIGNATURE_THREADS = spare_cores(workflow.resource_settings.cores, len(STUDY.datasets), most=5)
 SIGNATURES = [job.names["dataset"] for job in PLAN.find("signature")]
 job = Jobs(PLAN, "signature")
 
@@ -16,7 +16,7 @@ rule signature:
         found=directory("results/work/{dataset}/signature-{key}"),
     log:
         "results/logs/{dataset}/signature-{key}.log",
-    priority: 1
+    priority: 2
     conda:
         "../envs/fslib.yaml"
     threads: SIGNATURE_THREADS

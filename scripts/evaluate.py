@@ -10,6 +10,6 @@ from fslib.study.stages.split import Drawn
 job = Arguments.read()
 cohort, splits = Cohort.load(job.input("cohort")), Drawn(*read_json(job.input("splits")))
 selections = read_selections(job.inputs["selections"])
-by_split, pooled = evaluate_selections(job.settings(Settings), cohort, splits, selections)
+by_split, pooled = evaluate_selections(job.settings(Settings), cohort, splits, selections, job.threads)
 write_table(job.output("performance"), COLUMNS, by_split)
 write_table(job.output("pooled"), COLUMNS, pooled)

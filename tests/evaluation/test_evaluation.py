@@ -20,7 +20,7 @@ def make_cohort(counts):
     return Cohort.from_dataset(Dataset(pd.DataFrame(X), pd.Series(y), "b" if len(counts) == 2 else None))
 
 
-def evaluate(cohort, splits, subsets, all_rows=(), steps=None, **evaluation):
+def evaluate(cohort, splits, subsets, all_rows=(), steps=None, workers=1, **evaluation):
     named = {"dataset": "d", "method": "m", "seed": 0, "sizes": [2]}
     settings = Settings(
         **named, classifiers={"nb": {"class_weight": None}}, preprocess=steps or {}, **evaluation
@@ -31,13 +31,14 @@ def evaluate(cohort, splits, subsets, all_rows=(), steps=None, **evaluation):
         for repeat, columns in enumerate(found, start=1)
     ]
     parts = Drawn([s.train.tolist() for s in splits], [s.test.tolist() for s in splits], [])
-    return map(pd.DataFrame, evaluate_selections(settings, cohort, parts, runs))
+    return map(pd.DataFrame, evaluate_selections(settings, cohort, parts, runs, workers))
 
 
-def test_each_protocol_scores_its_own_selections():
+@pytest.mark.parametrize("workers", [1, 3])
+def test_each_protocol_scores_its_own_selections(workers):
     cohort = make_cohort([30, 30])
     splits, subsets, all_rows = make_splits(cohort.outcome.y, repeats=3), [[0], [7, 1], [3]], [[6, 2], [4]]
-    table, pooled = evaluate(cohort, splits, subsets, all_rows)
+    table, pooled = evaluate(cohort, splits, subsets, all_rows, workers=workers)
 
     def expected(columns, cv):
         return cross_val_score(GaussianNB(), cohort.X[:, columns], cohort.outcome.y, cv=cv).tolist()

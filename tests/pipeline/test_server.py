@@ -65,3 +65,10 @@ def test_without_a_fitting_server_a_job_runs_by_itself(monkeypatch, tmp_path):
     assert job("print(served)").communicate()[0] == "False\n"
     offer_server(None)
     assert "FSLIB_SERVER" not in os.environ
+
+
+def test_a_run_without_jobs_does_not_wait_for_the_imports():
+    loading = PROGRAM.replace("lambda: None", "lambda: __import__('time').sleep(600)")
+    run = "import sys; from fslib.study.engine.server import offer_server; offer_server(sys.argv[1:])"
+    command = [sys.executable, "-c", run, sys.executable, "-c", loading, "serve"]
+    assert subprocess.run(command, timeout=120).returncode == 0

@@ -14,7 +14,6 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from functools import cache
 from hashlib import file_digest, sha256
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -59,7 +58,6 @@ def _set_environment() -> None:
         os.environ["NUMBA_CACHE_DIR"] = str(kernel_cache())
 
 
-@cache
 def _preload() -> None:
     """None of fslib, so that each job loads its own code, and answers for that alone."""
     _set_environment()

@@ -15,6 +15,17 @@ from fslib.study.engine.plan import Job, Plan
 from fslib.study.engine.server import offer_server
 
 _LONGEST_ARGUMENT = 20_000
+_LAUNCH = str(PACKAGE / "study" / "engine" / "launch.py")
+
+
+def start_server(wanted: bool) -> None:
+    """Call this first, so that the server loads its libraries while the study is planned."""
+    offer_server([sys.executable, "-P", _LAUNCH, "--serve"] if wanted else None)
+
+
+def spare_cores(cores: int | None, jobs: int, most: int) -> int:
+    """The processes that each of a rule's jobs may use. Where there are many jobs, they fill the cores better."""
+    return max(1, min(most, (cores or 1) // max(jobs, 1)))
 
 
 def export_environment(planning: bool) -> None:
@@ -24,9 +35,8 @@ def export_environment(planning: bool) -> None:
     if planning or not sources.exists():
         write_text(sources, json.dumps(hashes))
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    os.environ["FSLIB_LAUNCH"] = str(PACKAGE / "study" / "engine" / "launch.py")
+    os.environ["FSLIB_LAUNCH"] = _LAUNCH
     os.environ["FSLIB_SOURCES"] = str(sources)
-    offer_server([sys.executable, "-P", os.environ["FSLIB_LAUNCH"], "--serve"] if planning else None)
 
 
 class Jobs:

@@ -19,6 +19,7 @@ from typing import NoReturn
 
 _VARIABLE = "FSLIB_SERVER"
 _STREAMS = (0, 1, 2)
+_STOP_LOADING = signal.SIGUSR1  # so that a run with nothing to do need not wait for the imports
 
 
 def offer_server(command: list[str] | None) -> None:
@@ -37,6 +38,7 @@ def offer_server(command: list[str] | None) -> None:
         number = listener.fileno()
         server = Popen([*command, str(number)], stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, pass_fds=[number])
         atexit.register(server.communicate)
+        atexit.register(server.send_signal, _STOP_LOADING)
         os.environ[_VARIABLE] = json.dumps([address, sys.prefix])
 
 
@@ -59,9 +61,10 @@ def hand_over() -> int | None:
 
 def serve(listener: socket.socket, preload: Callable[[], None]) -> None:
     """Return in each fork, as the process of the job that asked for it. The server ends when its input closes."""
+    preload()
+    signal.signal(_STOP_LOADING, signal.SIG_IGN)
     watchers: list[int] = []
     while sys.stdin not in select([sys.stdin, listener], [], [])[0]:
-        preload()  # only now, so that a run with nothing to do pays nothing
         connection, _ = listener.accept()
         if not (watcher := os.fork()):
             listener.close()
@@ -82,6 +85,7 @@ def _become_job(connection: socket.socket) -> None:
     if worker := os.fork():
         _watch(worker, connection)
     connection.close()
+    signal.signal(_STOP_LOADING, signal.SIG_DFL)
     for given, own in zip(streams, _STREAMS, strict=True):
         os.dup2(given, own)
         os.close(given)

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
 from fslib._base.arrays import Floats
 from fslib._base.errors import InputError
+from fslib._base.processes import forked_map
 from fslib._base.schema import Section
 from fslib._base.streams import stream_seed
 from fslib.data.cohort import Cohort
@@ -90,21 +92,29 @@ def add_jobs(plan: Plan, study: "Study") -> None:
 
 
 def evaluate_selections(
-    settings: Settings, cohort: Cohort, splits: Drawn, selections: list[Selection]
+    settings: Settings, cohort: Cohort, splits: Drawn, selections: list[Selection], workers: int = 1
 ) -> tuple[list[Row], list[Row]]:
     """The scores of each split, and those of each round of folds if they are to be pooled.
 
     A split's own selection is scored as `held_out`. A selection on all rows has seen every test part:
     it is scored on every split, as `all_rows_optimistic`.
     """
-    predictions: dict[_Series, list[_Prediction]] = defaultdict(list)
-    for repeat, (train, test) in enumerate(zip(splits.train, splits.test, strict=True), start=1):
+
+    def predict(repeat: int) -> list[tuple[_Series, _Prediction]]:
         runs = [
             run
             for run in selections
             if run.perturbation == "all_rows" or (run.perturbation, run.repeat) == ("splits", repeat)
         ]
-        for series, prediction in _predict(settings, cohort, runs, repeat, train, test):
+        return list(
+            _predict(settings, cohort, runs, repeat, splits.train[repeat - 1], splits.test[repeat - 1])
+        )
+
+    for classifier in settings.classifiers:
+        CLASSIFIERS.load(classifier)  # before forking, as a job answers only for the code in its own process
+    predictions: dict[_Series, list[_Prediction]] = defaultdict(list)
+    with forked_map(predict, range(1, len(splits.test) + 1), workers) as by_split:
+        for series, prediction in chain.from_iterable(by_split):
             predictions[series].append(prediction)
     outcome = settings.averaged(cohort.outcome)
 
