@@ -117,7 +117,7 @@ class SizeFactors(Step):
         # Features that every sample has, or the most often detected where such are few.
         needed = np.sort(detected)[-max(min(_FEWEST_IN_REFERENCE, int(np.count_nonzero(detected)) // 2), 1)]
         basis = np.flatnonzero(detected >= max(needed, 1))
-        reference = np.nanmean(_without_offset(part.X[:, basis], offset), axis=0)
+        reference = np.nanmean(_without_offset(part.X.take(basis, axis=1), offset), axis=0)
         return cls(basis, reference, offset, np.arange(len(part.features)), part.nominal)
 
     @staticmethod
@@ -135,7 +135,9 @@ class SizeFactors(Step):
 
     def log_factors(self, X: Floats) -> Floats:
         """Each sample's, or NaN if it has none of the reference's features."""
-        ratios = np.sort(_without_offset(X[:, self.basis], self.offset) - self.reference, axis=1)
+        ratios = _without_offset(X.take(self.basis, axis=1), self.offset)
+        ratios -= self.reference
+        ratios.sort(axis=1)
         rows, known = np.arange(len(X)), np.count_nonzero(~np.isnan(ratios), axis=1)
         return (ratios[rows, np.maximum(known - 1, 0) // 2] + ratios[rows, known // 2]) / 2
 
@@ -161,10 +163,11 @@ class SizeFactors(Step):
 
 
 def _without_offset(logs: Floats, offset: Floats) -> Floats:
-    """log2(value) from log2(value + offset). Zeros become NaN."""
+    """log2(value) from log2(value + offset), in place. Zeros become NaN."""
     if not offset:
         return logs
-    values = np.exp2(logs) - offset
+    values = np.exp2(logs, out=logs)
+    values -= offset
     values[values <= 0] = np.nan
     return np.log2(values, out=values)
 

@@ -169,6 +169,5 @@ def _count_from(keys: Ints, wanted: Ints, start: Ints) -> int:
     """How many keys equal each wanted one from its start on, in all."""
     size = len(keys) + 1
     ordered = np.sort(keys * size + np.arange(len(keys)))
-    return int(
-        (ordered.searchsorted((wanted + 1) * size) - ordered.searchsorted(wanted * size + start)).sum()
-    )
+    first = np.sort(wanted * size + start)  # searching in order is several times as fast
+    return int((ordered.searchsorted(first - first % size + size) - ordered.searchsorted(first)).sum())

@@ -9,10 +9,11 @@ TOLERANCE = 1e-12
 
 def best_first(scores: Floats, k: int | None = None) -> Ints:
     """The indices of the `k` highest scores, best first. Above 1 the tolerance is relative."""
-    candidates = np.arange(len(scores))
     if k is not None and k < len(scores):
         cut = np.partition(scores, -k)[-k]
         candidates = np.flatnonzero(scores >= cut - _slack(cut))
+    else:
+        candidates = np.arange(len(scores))
     order = candidates[np.argsort(-scores[candidates])]
     ordered = scores[order]
     tier = np.zeros(len(order), dtype=np.intp)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fslib._base.errors import InputError
 from fslib._base.notes import Notes
+from fslib._base.parallel import count_threads
 from fslib._base.schema import parse
 from fslib.data.assembling.scales import ValueScale
 from fslib.data.dataset import Dataset
@@ -39,7 +40,7 @@ def find_signature(
     preprocess : dict
         As a data set's key of that name.
     n_jobs : int
-        How many processes share the folds. It changes no result.
+        How many processes share the folds; -1 is one for each core. It changes no result.
     **procedure
         The keys of `signature` in a config, such as `sizes=[10]`.
 
@@ -62,7 +63,7 @@ def find_signature(
     data, cohorts = _as_read(data, notes), {name: _as_read(own, notes) for name, own in cohorts.items()}
     cohort = examine_dataset(data, Reading(path=["the data set"]), notes).cohort
     notes.stop_on_errors()
-    return discover(cohort, *settings, cohorts, seed, max(n_jobs, 1))
+    return discover(cohort, *settings, cohorts, seed, count_threads(n_jobs))
 
 
 def _as_read(data: Dataset, notes: Notes) -> Dataset:

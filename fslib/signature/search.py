@@ -108,7 +108,8 @@ class Part:
                 extremes = X.min(axis=0), X.max(axis=0)
                 self._rankings[method] = StableRanking(X, *extremes, self.outcome.width, **spec.parameters)
             picks, residuals = self._rankings[method].picks, self.outcome.residuals(donors[:, self.rows])
-            slices = _slices(len(donors), X.shape[1] * self.outcome.width // 4)
+            # Each slice reads all of X, so it gets as many weights as X has values.
+            slices = _slices(len(donors), X.shape[1] * self.outcome.width, max(4 * _CELLS, X.size))
             ranked = list(np.vstack([picks(residuals[some], k)[0] for some in slices]))
         else:
             parts = (self.training.changed(X=X, outcome=self.outcome[line]) for line in donors[:, self.rows])
@@ -169,5 +170,5 @@ def _varies(part: TrainingPart) -> bool:
     return bool(np.abs(part.data.outcome.residuals()).max() > 1e-12 * np.abs(part.data.outcome.y).max())
 
 
-def _slices(size: int, cells: int) -> list[slice]:
-    return even_slices(size, -(-size * cells // _CELLS))
+def _slices(size: int, cells: int, most: int = _CELLS) -> list[slice]:
+    return even_slices(size, -(-size * cells // most))

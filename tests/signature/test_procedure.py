@@ -62,8 +62,9 @@ def test_a_test_sample_changes_no_other_prediction_of_its_fold():
     assert np.array_equal(after[1:], before[1:]) and not np.allclose(after[0], before[0])
 
 
-def test_processes_change_nothing():
-    alone, shared = (find(*planted(effect=1), n_jobs=workers) for workers in (1, 3))
+@pytest.mark.parametrize("n_jobs", [3, -1])
+def test_processes_change_nothing(n_jobs):
+    alone, shared = (find(*planted(effect=1), n_jobs=workers) for workers in (1, n_jobs))
     assert (str(shared), shared.model) == (str(alone), alone.model)
     for name, table in alone.tables.items():
         pd.testing.assert_frame_equal(shared.tables[name], table)

@@ -45,9 +45,7 @@ class StableRanking:
             targets @ self._inverse @ self._Z if n <= self._Z.shape[1] else targets @ self._Z @ self._inverse
         )
         if width > 1:
-            return _separate_all_pairs(
-                contrasts(width + 1) @ weights.reshape(batch, width, -1), self.varies, k
-            )
+            return _separate_all_pairs(weights.reshape(batch, width, -1), self.varies, k)
         columns, scores = np.empty((batch, k), np.intp), np.empty((batch, k))
         constant = np.flatnonzero(~self.varies)
         for member, sizes in enumerate(weights):
@@ -80,20 +78,22 @@ def _separate_all_pairs(weights: Floats, varies: np.ndarray, k: int) -> tuple[In
 
     A pair that is already far apart gains little, so one easy class cannot take every place.
     """
-    first, second = np.triu_indices(weights.shape[1], 1)
+    classes = contrasts(weights.shape[1] + 1)
+    first, second = np.triu_indices(len(classes), 1)
+    pairs, constant = classes[first] - classes[second], np.flatnonzero(~varies)
     columns, scores = np.empty((len(weights), k), np.intp), np.zeros((len(weights), k))
     gaps = np.empty((len(weights), len(first), width := min(_CANDIDATES, weights.shape[2])))
     candidates = np.empty((len(weights), width), np.intp)
     for member, own in enumerate(weights):
         # Each class and each pair has its own best in the running, however weak they are beside the others'.
-        sizes = np.abs(own[first] - own[second] if len(first) <= 6 else own)
-        tops = sizes.max(axis=1, keepdims=True)
-        order = best_first(
-            np.where(varies, (sizes / np.where(tops > 0, tops, 1)).max(axis=0), -1), max(k, width)
-        )
+        sizes = (pairs if len(pairs) <= 6 else classes) @ own
+        tops = np.abs(sizes, out=sizes).max(axis=1, keepdims=True)
+        sizes /= np.where(tops > 0, tops, 1)
+        best = sizes.max(axis=0)
+        best[constant] = -1
+        order = best_first(best, max(k, width))
         columns[member], candidates[member] = order[:k], np.sort(order[:width])
-        held = own[:, candidates[member]] / (tops.max() or 1.0)
-        gaps[member] = (held[first] - held[second]) ** 2
+        gaps[member] = (pairs @ own[:, candidates[member]] / (tops.max() or 1.0)) ** 2
     members, squared, reached = (
         np.arange(len(weights)),
         np.zeros((*gaps.shape[:2], 1)),

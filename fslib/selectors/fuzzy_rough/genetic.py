@@ -17,7 +17,7 @@ class GA(PopulationSearch):
 
     It maximises alpha γ(P) + (1 - alpha) (p - |P|) / p with binary tournaments, one-point crossover with
     probability 0.8, bit flips with probability 1 / p, and the two best copied unchanged.
-    It costs O(population × generations × n²) and O(n p) memory, for at most 20,000 samples.
+    It costs O(population × generations × n² p) at most, and O(n p) memory, for at most 20,000 samples.
 
     Parameters
     ----------
