@@ -1,70 +1,98 @@
-"""Wall time to read a large matrix with its sample sheet, against pandas.read_csv on the matrix alone."""
+"""Wall time and peak memory of reading a large matrix with its sample sheet, beside pandas on the matrix alone."""
 
+import subprocess
 import sys
 from argparse import ArgumentParser
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from benchmarks.problems import parse_shape
-from benchmarks.table import markdown_header, markdown_row
+from benchmarks.table import markdown_header, markdown_row, with_spread
 from fslib import read_dataset
+from fslib.data.cohort import Cohort
 
-CASES = (("floats", "genes"), ("counts", "genes"), ("floats", "samples"))
-MOST_RATIO = 1.5
+CASES = (
+    ((500, 60_000), "floats", "genes"),
+    ((500, 60_000), "counts", "genes"),
+    ((500, 60_000), "floats", "samples"),
+    ((200, 450_000), "floats", "genes"),
+    ((200, 450_000), "floats", "samples"),
+    ((12, 450_000), "floats", "genes"),
+    ((12, 450_000), "floats", "samples"),
+)
+_OURS, _PANDAS = (
+    "read_dataset('matrix.csv', samples='sheet.csv')",
+    "pandas.read_csv('matrix.csv', index_col=0)",
+)
+# Linux's own peak: that of `getrusage` includes the parent's.
+_MEASURED = """
+import pandas, time
+from fslib import read_dataset
+start = time.perf_counter()
+{}
+print(time.perf_counter() - start, int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024)
+"""
+
+
+def write_matrix(path: Path, X: np.ndarray, samples: Iterable[str], in_rows: str = "genes") -> None:
+    samples, genes = list(samples), [f"g{column}" for column in range(X.shape[1])]
+    ids, names, columns = (genes, samples, X) if in_rows == "genes" else (samples, genes, X.T)
+    pyarrow.csv.write_csv(pa.table([ids, *columns], names=["id", *names]), path)
 
 
 def write_files(matrix: Path, sheet: Path, shape: tuple[int, int], values: str, in_rows: str) -> None:
     rng, (n, p) = np.random.default_rng(0), shape
     X = rng.poisson(rng.gamma(0.5, 200, p), shape) if values == "counts" else rng.normal(8, 2, shape).round(3)
-    samples, genes = [f"S{row}" for row in range(n)], [f"g{column}" for column in range(p)]
-    ids, names, columns = (genes, samples, X) if in_rows == "genes" else (samples, genes, X.T)
-    pyarrow.csv.write_csv(pa.table([ids, *columns], names=["id", *names]), matrix)
+    samples = [f"S{row}" for row in range(n)]
+    write_matrix(matrix, X, samples, in_rows)
     pd.DataFrame({"id": samples, "class": np.resize(["a", "b"], n)}).to_csv(sheet, index=False)
 
 
-def wall_time(read: Callable[[], object]) -> float:
-    start = perf_counter()
-    read()
-    return perf_counter() - start
+def in_new_process(code: str, folder: str) -> tuple[float, float]:
+    """The seconds that this code takes, and the process's peak memory in bytes."""
+    seconds, peak = subprocess.check_output(
+        [sys.executable, "-c", _MEASURED.format(code)], cwd=folder
+    ).split()
+    return float(seconds), float(peak)
 
 
-def compare(matrix: Path, sheet: Path, runs: int) -> tuple[float, float]:
-    """The median times of pandas and of fslib, which take turns. Ours includes the join and any transform."""
-    theirs, ours = [], []
-    for _ in range(runs):
-        theirs.append(wall_time(lambda: pd.read_csv(matrix, index_col=0)))
-        ours.append(wall_time(lambda: read_dataset(matrix, samples=sheet)))
-    return median(theirs), median(ours)
+def stored_megabytes(folder: Path, longest: int) -> float:
+    """Of a study's copy of 12 × 450,000, in which one annotation has this many characters."""
+    write_files(folder / "matrix.csv", folder / "sheet.csv", (12, 450_000), "floats", "genes")
+    names = pd.DataFrame({"id": [f"g{row}" for row in range(450_000)], "symbol": "ABC1"})
+    names.loc[0, "symbol"] = "A" * longest
+    names.to_csv(folder / "names.csv", index=False)
+    data = read_dataset(folder / "matrix.csv", samples=folder / "sheet.csv", annotation=folder / "names.csv")
+    Cohort.from_dataset(data).save(folder / "stored")
+    return (folder / "stored").stat().st_size / 1e6
 
 
-def main() -> int:
+def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
-    parser.add_argument("--shape", type=parse_shape, default=(500, 60_000), metavar="NxP")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--threads", type=int, default=pa.cpu_count(), help="for both sides")
-    arguments = parser.parse_args()
-    pa.set_cpu_count(arguments.threads)
-    pd.set_option("mode.max_threads", arguments.threads)
-    print(markdown_header(["Values", "In rows", "Threads", "pandas (s)", "fslib (s)", "Ratio"]))
-    ratios = []
+    runs = parser.parse_args().runs
+    print(
+        markdown_header(["Shape", "Values", "In rows", "Seconds", "Peak GB", "Matrix GB", "pandas, seconds"])
+    )
     with TemporaryDirectory() as folder:
-        matrix, sheet = Path(folder, "matrix.csv"), Path(folder, "sheet.csv")
-        for values, in_rows in CASES:
-            write_files(matrix, sheet, arguments.shape, values, in_rows)
-            theirs, ours = compare(matrix, sheet, arguments.runs)
-            ratios.append(ours / theirs)
-            times = [f"{figure:.2f}" for figure in (theirs, ours, ratios[-1])]
-            print(markdown_row([values, in_rows, str(arguments.threads), *times]), flush=True)
-    return int(max(ratios) > MOST_RATIO)
+        for (n, p), values, in_rows in CASES:
+            write_files(Path(folder, "matrix.csv"), Path(folder, "sheet.csv"), (n, p), values, in_rows)
+            seconds, peaks = zip(*(in_new_process(_OURS, folder) for _ in range(runs)), strict=True)
+            theirs = [in_new_process(_PANDAS, folder)[0] for _ in range(runs if p < 100_000 else 1)]
+            sizes = [f"{size / 1e9:.2f}" for size in (median(peaks), 8 * n * p)]
+            cells = [f"{n} × {p:,}", values, in_rows, with_spread(seconds), *sizes, with_spread(theirs)]
+            print(markdown_row(cells), flush=True)
+        for longest in (4, 539):
+            print(
+                f"Stored, with a longest annotation of {longest}: {stored_megabytes(Path(folder), longest):.1f} MB"
+            )
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

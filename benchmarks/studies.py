@@ -20,7 +20,7 @@ import pandas as pd
 import yaml
 
 from benchmarks.problems import Problem
-from benchmarks.table import markdown_header, markdown_row
+from benchmarks.table import markdown_header, markdown_row, with_spread
 
 ROOT = Path(__file__).parents[1]
 _DEFAULT = {  # the data sets and methods of version 0.1.0
@@ -66,13 +66,14 @@ def _shipped(name: str, checkout: Path, folder: Path) -> dict[str, Any]:
 STUDIES: dict[str, Callable[[Path, Path], dict[str, Any]]] = {
     "default": lambda *_: _DEFAULT,
     "no_signature": lambda *_: _DEFAULT | {"signature": False},
+    "signature_alone": lambda *_: {"datasets": ["prostate"], "methods": []},
     "tall": _tall,
     "salem2021": partial(_shipped, "salem2021"),
     "maini2019": partial(_shipped, "maini2019"),
 }
 
 
-def time_study(name: str, checkout: Path, cores: int, datasets: list[str] | None) -> Timing:
+def time_study(name: str, checkout: Path, cores: int, datasets: list[str] | None, cold: bool) -> Timing:
     python = sys.executable if checkout == ROOT else str(checkout / ".venv/bin/python")
     with TemporaryDirectory() as place:
         folder = Path(place)
@@ -80,21 +81,28 @@ def time_study(name: str, checkout: Path, cores: int, datasets: list[str] | None
         config = config | {"exclude": sorted(set(config["datasets"]) - set(datasets or config["datasets"]))}
         (folder / "study.yaml").write_text(yaml.safe_dump(config))
         methods = [next(iter(item)) if isinstance(item, dict) else item for item in config["methods"]]
-        _run(folder, python, "-c", _WARM_UP, *methods)
+        caches = (
+            dict.fromkeys(["NUMBA_CACHE_DIR", "MPLCONFIGDIR", "XDG_CACHE_HOME"], f"{place}/cache")
+            if cold
+            else {}
+        )
+        if not cold:
+            _run(folder, python, "-c", _WARM_UP, *methods)
         workflow = ["-s", str(checkout / "Snakefile"), "--configfile", "study.yaml", "--cores", str(cores)]
         start, used = time(), sum(getrusage(RUSAGE_CHILDREN)[:2])
-        _run(folder, python, "-m", "snakemake", *workflow)
+        _run(folder, python, "-m", "snakemake", *workflow, **caches)
         wall, cpu = time() - start, sum(getrusage(RUSAGE_CHILDREN)[:2]) - used
         tables = {
             table: pd.read_csv(folder / f"results/tables/{table}.tsv", sep="\t", dtype=str, na_filter=False)
             for table in ("selections", "stability", "performance")
+            if methods
         }
         return Timing(wall, cpu, longest_chain(folder, start), job_seconds(folder), tables)
 
 
-def _run(folder: Path, *command: str) -> None:
+def _run(folder: Path, *command: str, **more: str) -> None:
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=folder, env=environment | more, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stdout + done.stderr)
 
@@ -133,10 +141,6 @@ def longest_chain(folder: Path, start: float) -> float:
     return min(job["starttime"] for job in records.values()) - start + max(map(ready, records))
 
 
-def _spread(values: list[float]) -> str:
-    return f"{median(values):.1f}" + (f" ({min(values):.1f} to {max(values):.1f})" if len(values) > 1 else "")
-
-
 def _figures(timing: Timing) -> dict[str, float]:
     figures = {"Wall time": timing.wall, "CPU time": timing.cpu, "The longest chain of jobs": timing.chain}
     for rule, seconds in timing.jobs.items():
@@ -160,20 +164,21 @@ def main() -> None:
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="with its own .venv")
     parser.add_argument("--datasets", nargs="+", metavar="NAME", help="only these")
-    parser.add_argument("--runs", type=int, default=1, help="of each side, in turn")
+    parser.add_argument("--runs", type=int, default=3, help="of each side, in turn")
+    parser.add_argument("--cold", action="store_true", help="with empty caches, as after an install")
     parser.add_argument("--cores", type=int, default=2)
     arguments = parser.parse_args()
     checkouts = [ROOT, *([arguments.beside.absolute()] if arguments.beside else [])]
+    options = arguments.cores, arguments.datasets, arguments.cold
     rounds = [
-        [time_study(arguments.study, checkout, arguments.cores, arguments.datasets) for checkout in checkouts]
-        for _ in range(arguments.runs)
+        [time_study(arguments.study, side, *options) for side in checkouts] for _ in range(arguments.runs)
     ]
     sides = [list(map(_figures, side)) for side in zip(*rounds, strict=True)]
     print(markdown_header([f"{arguments.study}, seconds", "This", *["Beside", "Ratio"] * (len(sides) - 1)]))
     for figure in sides[0][0]:
         values = [[run[figure] for run in side] for side in sides if figure in side[0]]
         ratio = [f"{median(values[0]) / median(other):.2f}" for other in values[1:]]
-        print(markdown_row([figure, *map(_spread, values), *ratio]))
+        print(markdown_row([figure, *map(with_spread, values), *ratio]))
     ours, *others = rounds[0]
     for other in others:
         print()

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from benchmarks.case import Case
 from benchmarks.problems import Shape
+
+WORST = 2  # the target on every shape
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ def markdown_row(cells: Iterable[object]) -> str:
 
 def markdown_header(titles: Sequence[str]) -> str:
     return f"{markdown_row(titles)}\n{markdown_row(['---'] * len(titles))}"
+
+
+def with_spread(values: Sequence[float]) -> str:
+    """The median, and the range of several."""
+    return f"{median(values):.1f}" + (f" ({min(values):.1f} to {max(values):.1f})" if len(values) > 1 else "")
 
 
 def speed_tables(cases: Sequence[Case], results: Sequence[Comparison]) -> str:
@@ -67,7 +74,7 @@ def _verdict(case: Case, results: Sequence[Comparison]) -> list[str]:
         return ["–", "–", f"{case.target:g}", "unknown", "–"]
     mean = geometric_mean(row.ratio for row in rows)
     worst = min(rows, key=lambda row: row.ratio)
-    met = mean >= case.target and worst.ratio >= 1 and all(row.agreed for row in rows)
+    met = mean >= case.target and worst.ratio >= WORST and all(row.agreed for row in rows)
     complete = {(row.n, row.p) for row in results} == set(case.shapes)
     return [
         f"**{_times(mean)}**",
