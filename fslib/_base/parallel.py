@@ -74,6 +74,11 @@ def column_blocks(X: Floats) -> list[slice]:
     return [slice(start, start + width) for start in range(0, n_columns, width)]
 
 
+def row_blocks(X: Floats) -> list[slice]:
+    """Slices of the rows that each fit the cache, or are one row."""
+    return even_slices(len(X), X.size // _CACHED_VALUES)
+
+
 def _next(waiting: deque[Item]) -> Item | None:
     try:
         return waiting.popleft()

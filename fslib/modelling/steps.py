@@ -10,6 +10,7 @@ from pydantic import Field
 from fslib._base.arrays import Floats, Ints, Mask
 from fslib._base.encoding import detection_limits, fill_gaps, fill_values
 from fslib._base.errors import InputError
+from fslib._base.parallel import row_blocks
 from fslib._base.schema import Section
 from fslib._base.units import Scaling, scaling
 from fslib.data.cohort import Cohort
@@ -117,8 +118,12 @@ class SizeFactors(Step):
         # Features that every sample has, or the most often detected where such are few.
         needed = np.sort(detected)[-max(min(_FEWEST_IN_REFERENCE, int(np.count_nonzero(detected)) // 2), 1)]
         basis = np.flatnonzero(detected >= max(needed, 1))
-        reference = np.nanmean(_without_offset(part.X.take(basis, axis=1), offset), axis=0)
-        return cls(basis, reference, offset, np.arange(len(part.features)), part.nominal)
+        blocks = (_without_offset(part.X[rows].take(basis, axis=1), offset) for rows in row_blocks(part.X))
+        sums, counts = np.zeros((2, len(basis)))
+        for logs in blocks:
+            sums += logs.sum(axis=0, where=(known := ~np.isnan(logs)))
+            counts += known.sum(axis=0)
+        return cls(basis, sums / counts, offset, np.arange(len(part.features)), part.nominal)
 
     @staticmethod
     def _applies(options: Any, transform: Mapping[str, Any]) -> bool:
@@ -142,6 +147,12 @@ class SizeFactors(Step):
         return (ratios[rows, np.maximum(known - 1, 0) // 2] + ratios[rows, known // 2]) / 2
 
     def apply(self, X: Floats) -> Floats:
+        values = np.empty((len(X), len(self.columns)))
+        for rows in row_blocks(X):
+            values[rows] = self._normalized(X[rows])
+        return values
+
+    def _normalized(self, X: Floats) -> Floats:
         factors, values = self.log_factors(X)[:, None], X.take(self.columns, axis=1)
         codes = values[:, self.nominal]
         if self.offset:

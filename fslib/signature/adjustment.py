@@ -29,7 +29,10 @@ class Regression:
         self._slopes = np.linalg.pinv(columns - self._centre, rtol=1e-8) @ X
 
     def removed(self, columns: Floats, X: Floats) -> Floats:
-        return X - (columns - self._centre) @ self._slopes if columns.size else X
+        if not columns.size:
+            return X
+        explained = (columns - self._centre) @ self._slopes
+        return np.subtract(X, explained, out=explained)
 
 
 def complete(cohort: Cohort, names: Iterable[str] = ()) -> Ints:
