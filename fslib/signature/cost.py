@@ -22,13 +22,19 @@ def describe_cost(cohort: Cohort, procedure: Procedure, preprocess: Preprocess) 
     donors, times = cohort.outcome.permutations(size, np.random.default_rng(0)), [perf_counter()]
     try:
         part = Part(search, train, 0)
+        times.append(perf_counter())
         for _ in range(2):  # the first run also imports, compiles and prepares
             part.try_all(donors, test)
             times.append(perf_counter())
     except RuntimeError as error:
         raise InputError(str(error)) from None
-    each = (times[2] - times[1]) / size
-    seconds = times[1] - times[0] + each * procedure.runs(count)
+    preprocessing, first, second = np.diff(times)
+    covariates = "covariate" in cohort.roles.values()
+    # What a batched method prepares, it prepares in each training part. Others compile only once.
+    prepared = preprocessing + max(first - second, 0) * (size > 1)
+    seconds = (
+        first + prepared * procedure.runs(0, covariates) + second / size * procedure.runs(count, covariates)
+    )
     cost = f"{max(seconds, 1):.0f} s" if seconds < 120 else f"{seconds / 60:,.0f} minutes"
     given = f", given {', '.join(fields)}" if fields else ""
     return f"signature: {count} permutations{given}; roughly {cost} on one core"

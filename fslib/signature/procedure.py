@@ -74,9 +74,11 @@ class Procedure(Section):
             return self.permutations or (199 if self.chooses else 999)
         return self.permutations or (19 if self.chooses else 99)
 
-    def runs(self, permutations: int) -> int:
-        """About how many times each method selects."""
-        outer = (permutations + 1) * self.few_folds + self.repeats * self.folds
+    def runs(self, permutations: int, covariates: bool = False) -> int:
+        """About how many times each method selects. With covariates, each fold has inner ones for the added value."""
+        outer = (permutations + 1) * self.few_folds + self.repeats * self.folds * (
+            1 + covariates * self.few_folds
+        )
         return outer * (self.few_folds + 1 if self.chooses else 1) + self.repeats * self.folds + 20
 
     @property

@@ -14,6 +14,7 @@ from benchmarks.verdicts import signal
 from fslib.data.cohort import Cohort
 from fslib.modelling.training import TrainingPart
 from fslib.signature.folds import draw_folds
+from fslib.signature.procedure import Procedure
 from fslib.signature.search import Part
 from tests.signature.cohorts import cohort, find, planted, search_of
 
@@ -149,3 +150,13 @@ def test_five_pairs_cannot_be_reliable():
 def test_real_signal_is_reliable(real_data, name):
     found = fslib.find_signature(fslib.load_dataset(name))
     assert (found.verdict, found.summary["p_value"]) == ("predictive", 0.001)
+
+
+@pytest.mark.parametrize("covariates", [(), ("age",)])
+def test_the_cost_counts_the_selections_that_a_signature_makes(covariates, monkeypatch):
+    made, lists = [], Part.lists
+    monkeypatch.setattr(Part, "lists", lambda *given: made.append(len(given[-1])) or lists(*given))
+    X, y = planted(60, effect=2)
+    settings = {"folds": 4, "repeats": 2, "permutations": 19}
+    find(X, y, {"age": np.random.default_rng(0).normal(size=60)}, {"covariates": covariates}, **settings)
+    assert Procedure(**settings).runs(19, bool(covariates)) == pytest.approx(sum(made), abs=1)
