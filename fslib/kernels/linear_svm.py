@@ -12,6 +12,7 @@ from fslib.kernels.compiling import kernel
 
 MAX_DUAL_STEPS = 10_000_000
 _TAG = (1 << 20) - 1  # more samples than any Gram matrix that fits in memory
+_ON_THE_BOUNDARY = 1e-9  # where discrete data put many samples, whose side rounding must not decide
 _SUMS = {"reassoc", "contract", "nsz"}  # lets sums use vector instructions, and keeps infinities
 
 
@@ -305,7 +306,8 @@ def count_correct(rows: Floats, y: Ints, folds: Ints, C: float, tolerance: float
                         last_alpha[train[u]], own[u] = alpha[u], decisions[train[u]]
                     bias = intercept(own, signs, alpha, C)
                 for t in range(n if m else 0):
-                    votes[repeat, t, first if decisions[t] + bias > 0 else second] += folds[repeat, t] == fold
+                    winner = first if decisions[t] + bias > -_ON_THE_BOUNDARY else second
+                    votes[repeat, t, winner] += folds[repeat, t] == fold
     correct = 0
     for repeat in range(len(folds)):
         for t in range(n):

@@ -1,11 +1,11 @@
 """J48, JRip and PART from Weka itself, with its default options, in one JVM per process."""
 
-import atexit
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
+from multiprocessing.util import Finalize
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
 
@@ -90,7 +90,7 @@ def java_class(name: str) -> Any:
 def _start_jvm() -> None:
     """The wrapper's own start takes no JVM options, and would set up Weka's package manager at home."""
     home = TemporaryDirectory(prefix="fslib-weka-")
-    atexit.register(home.cleanup)
+    Finalize(None, home.cleanup, exitpriority=0)  # unlike `atexit`, this also runs in a pool's workers
     jpype.startJVM(
         "-XX:+UseSerialGC",
         "-XX:ActiveProcessorCount=1",

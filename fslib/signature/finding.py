@@ -63,7 +63,7 @@ def find_signature(
     data, cohorts = _as_read(data, notes), {name: _as_read(own, notes) for name, own in cohorts.items()}
     cohort = examine_dataset(data, Reading(path=["the data set"]), notes).cohort
     notes.stop_on_errors()
-    return discover(cohort, *settings, cohorts, seed, count_threads(n_jobs))
+    return discover(cohort, *settings, cohorts, seed, count_threads(n_jobs or 1))
 
 
 def _as_read(data: Dataset, notes: Notes) -> Dataset:

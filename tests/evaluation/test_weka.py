@@ -61,6 +61,17 @@ def test_wine_scores_as_in_weka_and_leaves_no_files(tmp_path):
 
 
 @needs_weka
+def test_forked_workers_leave_no_files(tmp_path):
+    code = f"""
+from fslib._base.processes import forked_map
+with forked_map(lambda _: exec({NOMINAL!r}, {{}}), [0], 2) as done:
+    list(done)
+"""
+    assert printed_by(code, tmp_path) == ["0100"] * 3
+    assert not list(tmp_path.iterdir())
+
+
+@needs_weka
 def test_nominal_features_stay_nominal_and_new_levels_count_as_missing(tmp_path):
     assert printed_by(NOMINAL, tmp_path) == ["0100"] * 3
 

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from fslib.kernels.linear_svm import _update_factor, count_correct, intercept, solve_dual, solve_primal
 from fslib.selectors.elimination import svm_weights
-from fslib.selectors.elimination.svm_rce import stratified_folds
+from fslib.selectors.elimination.svm_rce import SVMRCE, stratified_folds
 
 
 def problem(n, p, n_classes=2, seed=0):
@@ -45,6 +45,14 @@ def test_cross_validation_counts_what_svc_gets_right(n, p, n_classes):
     peer = SVC(kernel="linear", tol=1e-7)
     expected = sum((cross_val_predict(peer, X, y, cv=PredefinedSplit(fold)) == y).sum() for fold in folds)
     assert count_correct(X.T.copy(), y, folds, 1.0, 1e-7) == expected
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rounding_decides_no_vote_on_genotypes(seed):
+    y = np.arange(80) % (2 + seed % 2)
+    X = np.random.default_rng(seed).binomial(2, 0.3 + 0.2 * np.outer(y == 1, np.arange(30) < 5))
+    one, other = (SVMRCE(k=8, C=C, random_state=0).fit(X, y).selected_.tolist() for C in (1, 1 + 1e-13))
+    assert one == other
 
 
 def test_folds_are_stratified_and_differ_between_repeats():
