@@ -9,6 +9,8 @@ RESULT_TABLES = [
     *(COMPARISON_TABLES if STUDY.methods else []),
     *(path for path in rules.publish_signatures.output if path.startswith("results/tables/")),
 ]
+# With the comparison's tables the workbook takes as long as the report, so it keeps a core.
+REPORT_THREADS = spare_cores((workflow.resource_settings.cores or 5) - bool(STUDY.methods), 1, most=4)
 job = Jobs(PLAN, "report")
 
 
@@ -36,7 +38,7 @@ rule report:
     localrule: True
     conda:
         "../envs/fslib.yaml"
-    threads: 4
+    threads: REPORT_THREADS
     resources:
         mem_mb=scaled(1500, 20),
         runtime=scaled(15, 0.05),
