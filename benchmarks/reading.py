@@ -84,9 +84,10 @@ def main() -> None:
         for (n, p), values, in_rows in CASES:
             write_files(Path(folder, "matrix.csv"), Path(folder, "sheet.csv"), (n, p), values, in_rows)
             seconds, peaks = zip(*(in_new_process(_OURS, folder) for _ in range(runs)), strict=True)
-            theirs = [in_new_process(_PANDAS, folder)[0] for _ in range(runs if p < 100_000 else 1)]
+            fits = in_rows == "genes" or p < 100_000  # on more columns, pandas can run out of memory
+            theirs = with_spread([in_new_process(_PANDAS, folder)[0] for _ in range(runs)]) if fits else "–"
             sizes = [f"{size / 1e9:.2f}" for size in (median(peaks), 8 * n * p)]
-            cells = [f"{n} × {p:,}", values, in_rows, with_spread(seconds), *sizes, with_spread(theirs)]
+            cells = [f"{n} × {p:,}", values, in_rows, with_spread(seconds), *sizes, theirs]
             print(markdown_row(cells), flush=True)
         for longest in (4, 539):
             print(
