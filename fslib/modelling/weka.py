@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from importlib.util import find_spec
 from multiprocessing.util import Finalize
@@ -33,12 +33,12 @@ class Weka(Learner):
     def _fit(self, Z: Floats, y: Ints, weights: Floats | None) -> None:
         self.levels = {column: np.unique(Z[:, column]) for column in np.flatnonzero(self.nominal)}
         widths = [len(self.levels.get(column, ())) for column in np.arange(Z.shape[1])]
-        self.header = _header((*widths, int(y.max()) + 1))
+        self.widths = (*widths, int(y.max()) + 1)
         self.model = java_class(f"weka.classifiers.{self.java}")()
-        self.model.buildClassifier(_instances(self.header, self._by_level(Z), y, weights))
+        self.model.buildClassifier(_instances(self.widths, self._by_level(Z), y, weights))
 
     def _predict(self, Z: Floats) -> Floats:
-        unlabelled = _instances(self.header, self._by_level(Z), np.full(len(Z), np.nan))
+        unlabelled = _instances(self.widths, self._by_level(Z), np.full(len(Z), np.nan))
         return np.array(self.model.distributionsForInstances(unlabelled))
 
     def _by_level(self, Z: Floats) -> Floats:
@@ -98,13 +98,14 @@ def _start_jvm() -> None:
         "-XX:-UsePerfData",
         "-XX:-CreateCoredumpOnCrash",
         "-XX:+ErrorFileToStderr",
-        "--add-opens=java.base/java.lang=ALL-UNNAMED",
         f"-Duser.home={home.name}",
         f"-DWEKA_HOME={home.name}",
         "-Dweka.packageManager.loadPackages=false",
         "-Dweka.packageManager.offline=true",
         "-Djava.awt.headless=true",
-        classpath=[str(files("weka") / "lib" / jar) for jar in ("weka.jar", "mtj.jar")],
+        "-Dcom.github.fommil.netlib.ARPACK=com.github.fommil.netlib.F2jARPACK",  # or it warns of no native one
+        # Without core.jar, Weka starts by unpacking a thousand classes of linear algebra.
+        classpath=[str(files("weka") / "lib" / jar) for jar in ("weka.jar", "mtj.jar", "core.jar")],
         ignoreUnrecognized=True,
         interrupt=False,
     )
@@ -126,8 +127,17 @@ def _header(widths: tuple[int, ...]) -> Any:
     return header
 
 
-def _instances(header: Any, X: Floats, labels: Ints | Floats, weights: Floats | None = None) -> Any:
-    data, instance = java_class("weka.core.Instances")(header, len(X)), java_class("weka.core.DenseInstance")
-    for at, row in enumerate(jpype.JArray.of(np.column_stack([X, labels]))):
-        data.add(instance(1.0 if weights is None else weights[at], row))
+def _instances(widths: tuple[int, ...], X: Floats, labels: Ints | Floats, weights: Floats | None = None) -> Any:
+    weights = np.ones(len(X)) if weights is None else weights
+    return _copy_to_java(widths, np.column_stack([X, labels]).tobytes(), weights.tobytes())
+
+
+@lru_cache(maxsize=2)
+def _copy_to_java(widths: tuple[int, ...], values: bytes, weights: bytes) -> Any:
+    """The classifiers take turns on one training part and one test part, and change neither."""
+    data = java_class("weka.core.Instances")(_header(widths), 0)
+    rows = jpype.JArray.of(np.frombuffer(values).reshape(-1, len(widths)))
+    add, instance = data.add, java_class("weka.core.DenseInstance")
+    for at, weight in enumerate(np.frombuffer(weights).tolist()):
+        add(instance(weight, rows[at]))
     return data

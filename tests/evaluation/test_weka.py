@@ -13,11 +13,11 @@ WINE = """
 import numpy as np
 from sklearn.datasets import load_wine
 from tests.made import classify
-from fslib.modelling.weka import _header, _instances, java_class
+from fslib.modelling.weka import _instances, java_class
 
 X, y = load_wine(return_X_y=True)
 X = X[:, [0, 3, 4, 6]]
-numbered = _instances(_header((0, 3)), np.arange(178.0)[:, None], y)
+numbered = _instances((0, 3), np.arange(178.0)[:, None], y)
 random = java_class("java.util.Random")(1)
 numbered.randomize(random)
 numbered.stratify(10)
