@@ -8,7 +8,7 @@ from fslib._base.arrays import Floats, Ints, Mask
 from fslib._base.errors import InputError
 from fslib._base.parallel import even_slices, thread_map
 from fslib._base.units import standardized
-from fslib.kernels.nearest_enemy import extension_sums, subset_dependencies
+from fslib.kernels.nearest_enemy import extension_sums, in_steps, subset_dependencies
 
 MOST_SAMPLES = 20_000
 _FEWEST_FOR_THREADS = 600  # samples; with fewer, a search's steps are over before threads have started
@@ -52,6 +52,7 @@ class Dependency:
         for column in np.flatnonzero(nominal):
             # Levels a whole number apart reach the cap of 1 whenever they differ.
             self._values[:, column] = np.unique(by_class[:, column], return_inverse=True)[1]
+        self._steps = in_steps(self._values)
         self._edges = np.append(0, np.cumsum(np.bincount(y)))
         self._n_jobs = n_jobs if len(y) >= _FEWEST_FOR_THREADS else 1
         self.n_features = X.shape[1]
@@ -66,7 +67,7 @@ class Dependency:
         """γ of each row of `subsets`. A result below `needed` is only an upper bound, found sooner."""
 
         def score(rows: slice) -> Floats:
-            return subset_dependencies(self._values, self._edges, subsets[rows], needed[rows])
+            return subset_dependencies(self._values, self._steps, self._edges, subsets[rows], needed[rows])
 
         # Subsets differ widely in cost, so threads need many small pieces to stay busy.
         pieces = even_slices(len(subsets), 1 if self._n_jobs in (None, 1) else 32)
@@ -76,7 +77,7 @@ class Dependency:
         """γ of `columns` plus one feature, for every feature; minus infinity for those already in."""
 
         def score(rows: slice) -> Floats:
-            return extension_sums(self._values, self._edges, columns, rows.start, rows.stop)
+            return extension_sums(self._values, self._steps, self._edges, columns, rows.start, rows.stop)
 
         n = len(self._values)
         # A fixed number of pieces rounds the sums alike for any number of threads.

@@ -127,7 +127,9 @@ def _header(widths: tuple[int, ...]) -> Any:
     return header
 
 
-def _instances(widths: tuple[int, ...], X: Floats, labels: Ints | Floats, weights: Floats | None = None) -> Any:
+def _instances(
+    widths: tuple[int, ...], X: Floats, labels: Ints | Floats, weights: Floats | None = None
+) -> Any:
     weights = np.ones(len(X)) if weights is None else weights
     return _copy_to_java(widths, np.column_stack([X, labels]).tobytes(), weights.tobytes())
 

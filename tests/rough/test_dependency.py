@@ -39,6 +39,24 @@ def test_kernels_equal_the_definition(classes):
         np.testing.assert_allclose(fast.with_each_feature(columns), expected, atol=1e-13)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_no_pair_is_ruled_out_wrongly(seed):
+    """Near twins that rounding parts, outliers past the integers' range, many levels, and lanes left part empty."""
+    rng = np.random.default_rng(seed)
+    n, p = rng.integers(50, 140), rng.integers(2, 40)
+    X = rng.normal(size=(9, p))[rng.integers(9, size=n)]
+    X[:2] = 40 * rng.choice([-1, 1], p)
+    X += rng.normal(size=(n, p)) * X.std(axis=0) * 10 ** rng.uniform(-3, 0) / p
+    X[:, 0] = rng.integers(30, size=n)
+    y = np.append([0, 1], rng.integers(2 + seed % 3, size=n - 2))
+    fast = Dependency(X, y, np.arange(p) == 0)
+    for columns in (np.arange(1, p), *(rng.permutation(p)[: rng.integers(p)] for _ in range(3))):
+        assert fast.of(columns) == pytest.approx(slow.dependency(X, y, columns, [0]), abs=1e-13)
+        added = np.setdiff1d(np.arange(p), columns)[-1]
+        expected = slow.dependency(X, y, [*columns, added], [0])
+        assert fast.with_each_feature(columns)[added] == pytest.approx(expected, abs=1e-13)
+
+
 def test_units_and_order_change_nothing():
     X, y = slow.crowded(0)
     order = np.random.default_rng(0).permutation(len(y))
