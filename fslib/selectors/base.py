@@ -18,7 +18,7 @@ from fslib._base.encoding import indicator_layout, with_indicators
 from fslib._base.errors import InputError
 from fslib.outcomes.base import Outcome
 from fslib.selectors.intake import read_features, read_groups, read_outcome
-from fslib.selectors.parameters import Count, check_parameters, estimator
+from fslib.selectors.parameters import Count, check_own_parameters, check_parameters, estimator
 from fslib.selectors.registry import METHODS
 from fslib.selectors.ties import best_first
 
@@ -100,7 +100,7 @@ class Selector(SelectorMixin, BaseEstimator):
         categorical, or if `nominal` lists them by index, name or mask. `groups` names each sample's
         patient or other unit, which bagging keeps whole.
         """
-        check_parameters(type(self), self.get_params(deep=False))
+        check_own_parameters(self)
         outcome = read_outcome(self, X, y)
         values, is_nominal, low, high = read_features(self, X, len(outcome), nominal)
         units = read_groups(groups, len(outcome))

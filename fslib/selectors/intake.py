@@ -88,7 +88,11 @@ def read_features(selector: Any, X: Any, n_labels: int, nominal: Any) -> tuple[F
         values = check_array(
             values, dtype=np.float64, ensure_all_finite=False, estimator=selector, input_name="X"
         )
-    validate_data(selector, X, skip_check_array=True)
+    if values is X:  # a plain array, in which scikit-learn's search for names takes a tenth of a small fit
+        selector.n_features_in_ = values.shape[1]
+        vars(selector).pop("feature_names_in_", None)
+    else:
+        validate_data(selector, X, skip_check_array=True)
     if len(values) != n_labels:
         raise InputError(
             f"X has {len(values)} rows but y has {n_labels} labels. Samples must be the rows of X."

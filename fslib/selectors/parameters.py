@@ -53,6 +53,12 @@ def check_parameters(selector: type, given: Mapping[str, Any]) -> None:
     parse(model, plain, selector.__name__)
 
 
+def check_own_parameters(selector: Any) -> None:
+    """Without `get_params`, which inspects the class at each call."""
+    kind: type = type(selector)
+    check_parameters(kind, {name: getattr(selector, name) for name in _model(kind).model_fields})
+
+
 @cache
 def _model(selector: type) -> type[BaseModel]:
     fields: dict[str, Any] = {

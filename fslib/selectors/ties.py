@@ -12,13 +12,15 @@ def best_first(scores: Floats, k: int | None = None) -> Ints:
     if k is not None and k < len(scores):
         cut = np.partition(scores, -k)[-k]
         candidates = np.flatnonzero(scores >= cut - _slack(cut))
+        order = candidates[(-scores[candidates]).argsort()]
     else:
-        candidates = np.arange(len(scores))
-    order = candidates[np.argsort(-scores[candidates])]
+        order = (-scores).argsort()
     ordered = scores[order]
-    tier = np.zeros(len(order), dtype=np.intp)
-    tier[1:] = np.cumsum(ordered[1:] < ordered[:-1] - _slack(ordered[:-1]))
-    return np.sort(tier << 32 | order)[:k] & (2**32 - 1)
+    falls = ordered[1:] < ordered[:-1] - _slack(ordered[:-1])
+    if falls.all():
+        return order[:k]
+    order[1:] |= falls.cumsum() << 32
+    return np.sort(order)[:k] & (2**32 - 1)
 
 
 def best(scores: Floats) -> int:

@@ -13,10 +13,12 @@ from fslib._base.parallel import thread_map
 from fslib.kernels.linear_svm import MAX_DUAL_STEPS, intercept, solve_dual, solve_primal
 from fslib.selectors.base import Training
 from fslib.selectors.elimination.standard_scores import standard_scores
+from fslib.selectors.ties import best_first
 
 Cost = Annotated[float, Field(ge=1e-4, le=1e4)]
 TOLERANCE = 1e-6
 MAX_SIDE = 10_000  # of a square matrix, of which a fit holds a few
+_ROUGH = 0.3  # a tolerance that is enough to find the samples near the margin
 _NO_WEIGHT = 1e-5  # below this, weights are the solver's rounding
 _BLOCK = 1 << 17  # values gathered at a time, so that they stay in the cache
 
@@ -123,6 +125,7 @@ def _solve_near_margin(rows: Floats, signs: Floats, alpha: Floats, weights: Floa
     """
     p, n = rows.shape
     margins = signs * (weights[:-1] @ rows + weights[-1])
+    tolerance = TOLERANCE if alpha.any() else _ROUGH
     for _ in range(20 if p >= 50 else 0):
         working = alpha > 0
         n_support = np.count_nonzero(working)
@@ -130,17 +133,19 @@ def _solve_near_margin(rows: Floats, signs: Floats, alpha: Floats, weights: Floa
             break
         for sign in (-1, 1):
             rivals = np.flatnonzero((signs == sign) & ~working)
-            working[rivals[margins[rivals].argsort(kind="stable")[: max(p, n_support) // 2]]] = True
+            working[rivals[best_first(-margins[rivals], max(p, n_support) // 2)]] = True
         part, own_signs, own_alpha = rows.compress(working, axis=1), signs[working], alpha[working]
         # The dual crawls as the support vectors come to outnumber the features.
         max_steps = _steps_worth_trying(len(own_signs), p)
-        if n_support < 0.85 * p and solve_dual(part.T @ part, own_signs, own_alpha, C, TOLERANCE, max_steps):
+        if n_support < 0.85 * p and solve_dual(part.T @ part, own_signs, own_alpha, C, tolerance, max_steps):
             weights[:-1] = part @ (own_alpha * own_signs)
             weights[-1] = intercept(weights[:-1] @ part, own_signs, own_alpha, C)
-        elif not solve_primal(part, own_signs, own_alpha, weights, C, TOLERANCE):
+        elif not solve_primal(part, own_signs, own_alpha, weights, C, tolerance):
             break
         alpha[working] = own_alpha
         margins = signs * (weights[:-1] @ rows + weights[-1])
-        if (margins[~working] >= 1 - TOLERANCE).all():
-            return True
+        if (margins[~working] >= 1 - tolerance).all():
+            if tolerance == TOLERANCE:
+                return True
+            tolerance = TOLERANCE
     return False
