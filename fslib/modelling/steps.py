@@ -16,6 +16,7 @@ from fslib._base.units import Scaling, scaling
 from fslib.data.cohort import Cohort
 
 _FEWEST_IN_REFERENCE = 100
+_NO_LOGS = "`size_factors` needs values on a log scale. Set `transform: log2`."
 
 
 class Step:
@@ -118,11 +119,14 @@ class SizeFactors(Step):
         # Features that every sample has, or the most often detected where such are few.
         needed = np.sort(detected)[-max(min(_FEWEST_IN_REFERENCE, int(np.count_nonzero(detected)) // 2), 1)]
         basis = np.flatnonzero(detected >= max(needed, 1))
-        blocks = (_without_offset(part.X[rows].take(basis, axis=1), offset) for rows in row_blocks(part.X))
         sums, counts = np.zeros((2, len(basis)))
-        for logs in blocks:
+        for rows in row_blocks(part.X):
+            with np.errstate(over="ignore"):
+                logs = np.log2(_positive(_amounts(part.X[rows].take(basis, axis=1), offset)))
             sums += logs.sum(axis=0, where=(known := ~np.isnan(logs)))
             counts += known.sum(axis=0)
+        if np.isinf(sums).any():
+            raise InputError(_NO_LOGS)
         return cls(basis, sums / counts, offset, np.arange(len(part.features)), part.nominal)
 
     @staticmethod
@@ -130,7 +134,7 @@ class SizeFactors(Step):
         if options.size_factors == "auto":
             return transform.get("name") == "log_cpm"
         if options.size_factors != "none" and transform.get("name") == "none" and transform["scale"] != "log":
-            raise InputError("`size_factors` needs values on a log scale. Set `transform: log2`.")
+            raise InputError(_NO_LOGS)
         return options.size_factors != "none"
 
     @staticmethod
@@ -138,33 +142,15 @@ class SizeFactors(Step):
         if SizeFactors._applies(options, transform):
             yield "normalization by the median of ratios"
 
-    def log_factors(self, X: Floats) -> Floats:
-        """Each sample's, or NaN if it has none of the reference's features."""
-        ratios = _without_offset(X.take(self.basis, axis=1), self.offset)
-        ratios -= self.reference
-        ratios.sort(axis=1)
-        rows, known = np.arange(len(X)), np.count_nonzero(~np.isnan(ratios), axis=1)
-        return (ratios[rows, np.maximum(known - 1, 0) // 2] + ratios[rows, known // 2]) / 2
-
     def apply(self, X: Floats) -> Floats:
-        values = np.empty((len(X), len(self.columns)))
-        for rows in row_blocks(X):
-            values[rows] = self._normalized(X[rows])
-        return values
-
-    def _normalized(self, X: Floats) -> Floats:
-        factors, values = self.log_factors(X)[:, None], X.take(self.columns, axis=1)
-        codes = values[:, self.nominal]
-        if self.offset:
-            np.exp2(values, out=values)
-            values -= self.offset
-            values *= np.exp2(-factors)
-            values += self.offset
-            with np.errstate(invalid="ignore", divide="ignore"):  # new values may lie below the scale
-                np.log2(values, out=values)
-        else:
-            values -= factors
-        values[:, self.nominal] = codes
+        """A sample that has none of the reference's features becomes NaN."""
+        values, inverse = np.empty((len(X), len(self.columns))), np.exp2(-self.reference)
+        with np.errstate(all="ignore"):  # new values may lie below the scale, and codes are no logs
+            for rows in row_blocks(X):
+                amounts = _amounts(X[rows], self.offset)
+                factors = _geometric_medians(_positive(amounts.take(self.basis, axis=1)) * inverse)
+                np.log2(amounts.take(self.columns, axis=1) / factors[:, None] + self.offset, out=values[rows])
+        values[:, self.nominal] = X[:, self.columns[self.nominal]]
         return values
 
     def narrowed(self, wanted: Ints) -> tuple[Step, Ints]:
@@ -173,14 +159,21 @@ class SizeFactors(Step):
         return SizeFactors(basis, self.reference, self.offset, columns, self.nominal[wanted]), inputs
 
 
-def _without_offset(logs: Floats, offset: Floats) -> Floats:
-    """log2(value) from log2(value + offset), in place. Zeros become NaN."""
-    if not offset:
-        return logs
-    values = np.exp2(logs, out=logs)
-    values -= offset
-    values[values <= 0] = np.nan
-    return np.log2(values, out=values)
+def _amounts(logs: Floats, offset: Floats) -> Floats:
+    """The values behind log2(value + offset)."""
+    return np.exp2(logs) - offset
+
+
+def _positive(amounts: Floats) -> Floats:
+    amounts[amounts <= 0] = np.nan
+    return amounts
+
+
+def _geometric_medians(ratios: Floats) -> Floats:
+    """Of each row, which is sorted in place, without its NaNs."""
+    ratios.sort(axis=1)
+    rows, known = np.arange(len(ratios)), np.count_nonzero(~np.isnan(ratios), axis=1)
+    return np.sqrt(ratios[rows, np.maximum(known - 1, 0) // 2]) * np.sqrt(ratios[rows, known // 2])
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fslib import read_dataset
+from fslib import InputError, read_dataset
 from fslib.data.cohort import Cohort
 from fslib.data.transforms import Transform
 from fslib.modelling.preprocessing import Preprocess, fit_preprocessing, step_from_json, step_to_json
@@ -24,6 +24,12 @@ def fitted(X, transform, **options):
 def counted(seed, n=12, p=300):
     rng = np.random.default_rng(seed)
     return rng.poisson(rng.lognormal(3, 2, p) * rng.uniform(0.5, 3, (n, 1))).astype(float)
+
+
+def log_factors(step, X):
+    """Read off each sample's highest gene."""
+    before, after = X.max(axis=1), step.apply(X).max(axis=1)
+    return np.log2((2**before - 1) / (2**after - 1))
 
 
 COUNTS = Transform(name="log_cpm", offset=1, scale="counts")
@@ -45,7 +51,7 @@ def test_size_factors_agree_with_edger_on_real_counts(real_cohorts):
     data = read_dataset(f"{stem}.tsv.gz", samples=f"{stem}_samples.tsv", label="label")
     cohort = Cohort.from_dataset(data)
     keep, sizes = fit_preprocessing(cohort, Preprocess())[0].steps[:2]
-    logs = sizes.log_factors(keep.apply(cohort.X)) + np.log2(data.totals.to_numpy())
+    logs = log_factors(sizes, keep.apply(cohort.X)) + np.log2(data.totals.to_numpy())
     expected = [0.8561, 1.5150, 1.1071, 0.7399, 1.1110, 0.7472, 0.9969, 1.2867]
     np.testing.assert_allclose(2 ** (logs - logs.mean())[:8], expected, rtol=1e-3)
 
@@ -81,7 +87,7 @@ def test_sparse_counts_get_size_factors_though_no_gene_is_everywhere():
     counts = rng.poisson(200, (30, 150)) * (rng.random((30, 150)) < 0.6) * 1.0
     step = SizeFactors.fit(replace(cohort_of(log_cpm(counts)), transform=COUNTS.model_dump()), Preprocess())
     assert not (counts > 0).all(axis=0).any()
-    assert np.ptp(step.log_factors(log_cpm(counts)) + np.log2(counts.sum(axis=1))) < 0.15
+    assert np.ptp(log_factors(step, log_cpm(counts)) + np.log2(counts.sum(axis=1))) < 0.15
 
 
 def test_logged_intensities_are_centred_on_request():
@@ -89,6 +95,11 @@ def test_logged_intensities_are_centred_on_request():
     X = levels + np.array([[-1.0], [0], [1]])
     assert fitted(X, Transform())[1].X.tolist() == X.tolist()
     np.testing.assert_allclose(fitted(X, Transform(), size_factors="median_ratio")[1].X, [levels] * 3)
+
+
+def test_intensities_that_are_called_logs_get_no_size_factors():
+    with pytest.raises(InputError, match="log scale"):
+        fitted(np.array([[5.0, 2000], [7, 3000]]), Transform(scale="log"), size_factors="median_ratio")
 
 
 def test_genes_with_few_reads_and_features_with_few_values_are_filtered():

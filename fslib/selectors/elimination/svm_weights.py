@@ -128,7 +128,7 @@ def _solve_near_margin(rows: Floats, signs: Floats, alpha: Floats, weights: Floa
     tolerance = TOLERANCE if alpha.any() else _ROUGH
     for _ in range(20 if p >= 50 else 0):
         working = alpha > 0
-        n_support = np.count_nonzero(working)
+        n_support = int(working.sum())
         if n_support > n / 3:
             break
         for sign in (-1, 1):
