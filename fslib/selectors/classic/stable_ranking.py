@@ -1,4 +1,4 @@
-"""The arithmetic of stable selection. No part of it but the last product depends on the outcome.
+"""The arithmetic of stable selection. No part of it but the last solve depends on the outcome.
 
 So one call serves a thousand permutations, and it loads without scikit-learn.
 """
@@ -35,15 +35,16 @@ class StableRanking:
         gram[np.diag_indices_from(gram)] += (
             shrinkage * np.trace(gram) / min(n - 1, self.varies.sum() or 1) or 1.0
         )
-        self._Z, self._inverse = Z, np.linalg.inv(gram)
+        self._Z, self._gram = Z, gram
 
     def picks(self, residuals: Floats, k: int) -> tuple[Ints, Floats]:
         """The best `k` columns and their scores, for each of a batch of an outcome's `residuals`."""
         batch, width, n = residuals.shape
         targets = residuals.reshape(-1, n) / np.maximum(np.abs(residuals).max(), np.finfo(float).tiny)
-        weights = (
-            targets @ self._inverse @ self._Z if n <= self._Z.shape[1] else targets @ self._Z @ self._inverse
-        )
+        if n <= self._Z.shape[1]:
+            weights = np.linalg.solve(self._gram, targets.T).T @ self._Z
+        else:
+            weights = np.ascontiguousarray(np.linalg.solve(self._gram, (targets @ self._Z).T).T)
         if width > 1:
             return _separate_all_pairs(weights.reshape(batch, width, -1), self.varies, k)
         columns, scores = np.empty((batch, k), np.intp), np.empty((batch, k))
