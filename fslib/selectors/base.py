@@ -98,7 +98,7 @@ class Selector(SelectorMixin, BaseEstimator):
 
         Missing values are imputed from `X`. Features are nominal if their DataFrame column is
         categorical, or if `nominal` lists them by index, name or mask. `groups` names each sample's
-        patient or other unit, which bagging keeps whole.
+        patient or other unit, which bagging and Boruta respect.
         """
         check_own_parameters(self)
         outcome = read_outcome(self, X, y)

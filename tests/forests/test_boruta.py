@@ -32,12 +32,34 @@ def test_the_guard_confirms_mostly_nothing_on_noise_and_changes_nothing_else():
     assert set(guarded) >= set(range(5))
 
 
+def test_replicates_confirm_no_noise_and_hide_no_signal():
+    rng, groups = np.random.default_rng(0), np.arange(120) // 4
+    y, quick = groups % 2, {"n_trees": 200, "max_rounds": 30, "random_state": 0}
+    noise = rng.normal(size=(8, 30, 40))[:, groups] + 0.1 * rng.normal(size=(8, 120, 40))
+    assert len(Boruta(**quick).fit(noise[0], y).selected_) > 20
+    assert np.mean([len(Boruta(**quick).fit(X, y, groups=groups).selected_) for X in noise]) < 1
+    signal = noise[0] + np.outer(y, 3 * (np.arange(40) < 3))
+    assert set(Boruta(**quick).fit(signal, y, groups=groups).selected_) >= {0, 1, 2}
+
+
+def test_a_pair_keeps_its_sample_of_each_class():
+    sizes = []
+
+    class Watched(Boruta):
+        def _against_shadows(self, values, y, rng):
+            sizes.append(np.bincount(y).tolist())
+            return np.zeros(len(values)), 1.0
+
+    Watched().fit(np.arange(30)[:, None], np.tile([0, 1, 1], 10), groups=np.arange(30) // 3)
+    assert sizes == [[10, 10]] * 2
+
+
 def test_decisions_follow_the_binomial_tests():
     """Column 1 always hits, column 2 every other time and column 3 never. Column 0 is constant."""
     widths = []
 
     class Scripted(Boruta):
-        def _against_shadows(self, values, ranks, y, rng):
+        def _against_shadows(self, values, y, rng):
             widths.append(len(values))
             return np.array([2.0, 2.0 * (len(widths) % 2), 0.0])[: len(values)], 1.0
 

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 from scipy.special import bdtr
 
-from fslib._base.arrays import Floats, Indices, Ints, Singles
+from fslib._base.arrays import Floats, Ints, Singles
 from fslib.selectors.base import Picks, Selector, Training, generator, limit_samples
 from fslib.selectors.elimination.forest import rank_rows
 from fslib.selectors.elimination.permutation_importance import TreeCount, permutation_importance
@@ -25,6 +25,7 @@ class Boruta(Selector):
     Each round grows the forest of `RF` on the features not yet rejected, and on a shuffled shadow of each. A
     feature scores a hit if it is more important than every shadow. It is confirmed once it has hit in significantly
     more than half of the rounds, and rejected if in fewer. The confirmed are selected, by their mean importance.
+    With `groups`, each round takes one random sample of each group and class.
 
     Parameters
     ----------
@@ -59,13 +60,13 @@ class Boruta(Selector):
 
     def _select(self, data: Training) -> Picks:
         values, rng = median_centred(data, np.float32, self.n_jobs), generator(self.random_state)
-        ranks, level = rank_rows(values, self.n_jobs), self.p_value / len(values)
+        level = self.p_value / len(values)
         hits, summed = np.zeros(len(values), np.intp), np.zeros(len(values))
         undecided, confirmed = np.ones(len(values), bool), np.zeros(len(values), bool)
         rounds = lost = 0
         while undecided.any() and rounds < self.max_rounds:
-            kept = np.flatnonzero(undecided | confirmed)
-            importance, bar = self._against_shadows(values[kept], ranks[kept], data.y, rng)
+            kept, samples = np.flatnonzero(undecided | confirmed), _without_replicates(data, rng)
+            importance, bar = self._against_shadows(values[kept].take(samples, axis=1), data.y[samples], rng)
             hits[kept] += importance > bar + TOLERANCE
             summed[kept] += importance
             lost += 0.5**rounds >= level and importance.max() <= bar + TOLERANCE
@@ -84,11 +85,9 @@ class Boruta(Selector):
             self.tentative_ = chosen
         return chosen
 
-    def _against_shadows(
-        self, values: Singles, ranks: Indices, y: Ints, rng: np.random.Generator
-    ) -> tuple[Floats, float]:
+    def _against_shadows(self, values: Singles, y: Ints, rng: np.random.Generator) -> tuple[Floats, float]:
         """Each feature's importance, and the highest of the shadows'."""
-        copies = 1
+        ranks, copies = rank_rows(values, self.n_jobs), 1
         while copies * len(values) < _FEWEST_SHADOWS:
             copies *= 2
         cells = np.tile(np.arange(values.size).reshape(values.shape), (copies, 1))
@@ -96,3 +95,11 @@ class Boruta(Selector):
         both, both_ranks = np.vstack([values, values.take(cells)]), np.vstack([ranks, ranks.take(cells)])
         importance = permutation_importance(both, y, self.n_trees, rng, self.n_jobs, ranks=both_ranks)
         return importance[: len(values)], importance[len(values) :].max()
+
+
+def _without_replicates(data: Training, rng: np.random.Generator) -> Ints:
+    """A replicate in the bag gives away the class of one out of it, by any feature but by no shadow."""
+    if data.groups is None:
+        return np.arange(len(data.y))
+    order = rng.permutation(len(data.y))
+    return np.sort(order[np.unique((data.groups * data.n_classes + data.y)[order], return_index=True)[1]])
