@@ -112,6 +112,16 @@ def test_a_marker_leads_when_the_best_svm_has_no_weights(method, seed):
     assert select(method, X, y, k=1) == [3]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_features_without_weight_beside_a_marker_follow_their_class_means(seed):
+    """The marker errs only on twins of the other class, which no weight can tell apart."""
+    X, y = np.random.default_rng(seed).normal(size=(500, 60)), np.arange(500) % 2
+    X[:, 0] = y
+    X[:16], y[:16] = X[16:32], 1 - y[16:32]
+    gaps = np.abs(X[y == 1].mean(axis=0) - X[y == 0].mean(axis=0)) / X.std(axis=0)
+    assert select("svm_rfe", X, y, k=10) == np.argsort(-gaps)[:10].tolist()
+
+
 @pytest.mark.parametrize(("outlier", "offset"), [(1e10, 0), (-1e20, 0), (0, 1e10)])
 @pytest.mark.parametrize("row", [0, 1, 30])
 def test_rf_keeps_a_marker_with_an_outlier_or_an_offset(outlier, offset, row):

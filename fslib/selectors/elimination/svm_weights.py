@@ -43,18 +43,22 @@ class ShrinkingSVM:
         self.gram = None if self.tall else self._gram_of(self.in_gram)
 
     def weight_sizes(self, active: Ints) -> Floats:
-        """√Σw² over the models for each of the ascending `active` features, relative to the largest."""
+        """√Σw² over the models for each of the ascending `active` features, relative to the largest.
+
+        Features without weight come last, by the gaps between their class means.
+        """
         converged = self.gram is not None and self._fit_dual(active, self.gram)
         if not converged and len(active) <= self.scores.shape[1]:
             self.gram = None
             converged = self._fit_primal(active)
         if not converged:
             warnings.warn("An SVM did not converge. Lower C.", ConvergenceWarning, stacklevel=2)
-        weights = self.weights.take(active, axis=1)
-        if np.abs(weights).max() < _NO_WEIGHT:
-            # The optimum is w = 0, as when a small class lies within a large one. Compare class means instead.
-            weights = self.signs @ self.scores[active].T
-        sizes = np.sqrt(np.einsum("cj,cj->j", weights, weights))
+        sizes = _lengths(self.weights.take(active, axis=1))
+        sizes = sizes / sizes.max() if sizes.max() >= _NO_WEIGHT else np.zeros(len(active))
+        if len(idle := np.flatnonzero(sizes < _NO_WEIGHT)):
+            # Their optimum is 0, as beside a perfect marker, or when a small class lies within a large one.
+            gaps = _lengths(self.signs @ self.scores[active[idle]].T)
+            sizes[idle] = _NO_WEIGHT * gaps / (gaps.max() or 1.0)
         return sizes / (sizes.max() or 1.0)
 
     def _fit_dual(self, active: Ints, gram: Floats) -> bool:
@@ -111,6 +115,10 @@ def check_sides(n: int, p: int) -> None:
 
 def svm_on_standard_scores(data: Training, C: float, n_jobs: int | None) -> ShrinkingSVM:
     return ShrinkingSVM(standard_scores(data, np.float64, n_jobs), data.y, C, n_jobs)
+
+
+def _lengths(columns: Floats) -> Floats:
+    return np.sqrt(np.einsum("cj,cj->j", columns, columns))
 
 
 def _steps_worth_trying(n_samples: int, n_features: int) -> int:
