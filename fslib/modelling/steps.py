@@ -150,6 +150,7 @@ class SizeFactors(Step):
                 amounts = _amounts(X[rows], self.offset)
                 factors = _geometric_medians(_positive(amounts.take(self.basis, axis=1)) * inverse)
                 np.log2(amounts.take(self.columns, axis=1) / factors[:, None] + self.offset, out=values[rows])
+                values[rows].round(10, out=values[rows])  # samples with the same median gene tie on it
         values[:, self.nominal] = X[:, self.columns[self.nominal]]
         return values
 

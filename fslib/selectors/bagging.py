@@ -9,6 +9,7 @@ from pydantic import Field, InstanceOf
 from sklearn.base import clone
 
 from fslib._base.arrays import Ints
+from fslib._base.errors import InputError
 from fslib.selectors.base import Picks, Ranker, Training, generator
 from fslib.selectors.parameters import Fraction, Jobs, Seed, estimator
 from fslib.selectors.ties import best_first
@@ -70,6 +71,8 @@ class Bagged(Ranker):
         depth = min(max(data.k, DEPTH), n_features)
         points, counts = np.zeros((2, n_features))
         for rows in subsamples(data.outcome.strata, data.groups, self.fraction, self.bagging, rng):
+            if len(rows) <= data.n_classes:  # every feature would fit them equally well
+                raise InputError(f"bagging: a subsample of {len(rows)} is too small. Select without bagging.")
             offered = {"k": depth, "random_state": int(rng.integers(2**31)), "n_jobs": self.n_jobs}
             member = clone(self.selector)
             member.set_params(**{key: offered[key] for key in offered.keys() & member.get_params().keys()})

@@ -56,7 +56,8 @@ def check_parameters(selector: type, given: Mapping[str, Any]) -> None:
 def check_own_parameters(selector: Any) -> None:
     """Without `get_params`, which inspects the class at each call."""
     kind: type = type(selector)
-    check_parameters(kind, {name: getattr(selector, name) for name in _model(kind).model_fields})
+    names = [name for name in _model(kind).model_fields if hasattr(selector, name)]  # not **kwargs
+    check_parameters(kind, {name: getattr(selector, name) for name in names})
 
 
 @cache

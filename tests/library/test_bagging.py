@@ -78,3 +78,14 @@ def test_what_cannot_be_bagged_is_refused(name, bagging, reason):
 def test_groups_must_name_every_sample(groups):
     with pytest.raises(fslib.InputError, match="groups"):
         fslib.FTest().fit(X, Y, groups=groups)
+
+
+def test_subsamples_of_one_sample_a_class_are_refused():
+    values, bagged = (
+        np.random.default_rng(0).normal(size=(6, 30)),
+        fslib.make_selector("f_test", k=1, bagging=5),
+    )
+    values[:, 7] += 300 * (labels := np.arange(6) % 2)
+    assert bagged.fit(values, labels).selected_.tolist() == [7]
+    with pytest.raises(fslib.InputError, match="subsample of 2"):
+        bagged.fit(values[:4], labels[:4])

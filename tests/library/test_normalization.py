@@ -56,6 +56,13 @@ def test_size_factors_agree_with_edger_on_real_counts(real_cohorts):
     np.testing.assert_allclose(2 ** (logs - logs.mean())[:8], expected, rtol=1e-3)
 
 
+def test_samples_with_the_same_median_gene_tie_on_it():
+    counts = np.random.default_rng(0).poisson(np.linspace(50, 5000, 11), (60, 11))
+    logs = np.log(counts) - np.log(counts).mean(axis=0)
+    median_gene, normalized = logs.argsort(axis=1)[:, 5], fitted(log_cpm(counts), COUNTS)[1].X
+    assert all(np.ptp(normalized[median_gene == gene, gene]) == 0 for gene in set(median_gene))
+
+
 def test_a_few_genes_that_take_a_class_s_reads_move_no_other():
     counts = counted(0, 40)
     counts[::2, :3] += counts[::2].sum(axis=1, keepdims=True)

@@ -3,7 +3,7 @@ import pytest
 from sklearn.feature_selection import RFE, f_classif
 from sklearn.linear_model import LogisticRegression
 
-from fslib import InputError
+from fslib import FTest, InputError
 from fslib.selectors.base import Ranker
 from fslib.selectors.plugin import wrap_plugin
 
@@ -73,3 +73,11 @@ def test_randomness_follows_the_seed(plugin):
 def test_faults_name_the_plugin(plugin, source, reason):
     with pytest.raises((InputError, RuntimeError), match=rf"mine\.py:Mine.*{reason}"):
         plugin(source).fit(X, Y)
+
+
+def test_a_subclass_may_pass_its_keywords_on():
+    class Mine(FTest):
+        def __init__(self, k=1, **others):
+            super().__init__(k=k, **others)
+
+    assert Mine().fit([[1, 0], [2, 1], [1, 8], [2, 9]], list("aabb")).selected_.tolist() == [1]
