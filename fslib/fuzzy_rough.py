@@ -1,5 +1,7 @@
 """The fuzzy-rough dependency of the classes on a set of features (Jensen and Shen 2009)."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_X_y
@@ -8,7 +10,7 @@ from fslib._base.arrays import Floats, Ints, Mask
 from fslib._base.errors import InputError
 from fslib._base.parallel import even_slices, thread_map
 from fslib._base.units import standardized
-from fslib.kernels.nearest_enemy import extension_sums, in_steps, subset_dependencies
+from fslib.kernels.nearest_enemy import extension_sums, in_steps, new_memory, subset_dependencies
 
 MOST_SAMPLES = 20_000
 _FEWEST_FOR_THREADS = 600  # samples; with fewer, a search's steps are over before threads have started
@@ -43,7 +45,7 @@ def check_samples(n_samples: int) -> None:
 
 
 class Dependency:
-    """γ for many subsets of one data set, given as finite floats and class codes from 0."""
+    """γ for many subsets of one data set, given as finite floats and class codes from 0. It remembers them."""
 
     def __init__(self, X: Floats, y: Ints, nominal: Mask, n_jobs: int | None = None) -> None:
         check_samples(len(y))
@@ -52,7 +54,7 @@ class Dependency:
         for column in np.flatnonzero(nominal):
             # Levels a whole number apart reach the cap of 1 whenever they differ.
             self._values[:, column] = np.unique(by_class[:, column], return_inverse=True)[1]
-        self._steps = in_steps(self._values)
+        self._steps, self._memory = in_steps(self._values), new_memory(X.shape[1])
         self._edges = np.append(0, np.cumsum(np.bincount(y)))
         self._n_jobs = n_jobs if len(y) >= _FEWEST_FOR_THREADS else 1
         self.n_features = X.shape[1]
@@ -65,13 +67,13 @@ class Dependency:
 
     def of_each(self, subsets: Mask, needed: Floats) -> Floats:
         """γ of each row of `subsets`. A result below `needed` is only an upper bound, found sooner."""
-
-        def score(rows: slice) -> Floats:
-            return subset_dependencies(self._values, self._steps, self._edges, subsets[rows], needed[rows])
-
+        score = partial(subset_dependencies, self._values, self._steps, self._edges, *self._memory)
+        if self._n_jobs in (None, 1):
+            return np.maximum(score(subsets, needed), 0)
         # Subsets differ widely in cost, so threads need many small pieces to stay busy.
-        pieces = even_slices(len(subsets), 1 if self._n_jobs in (None, 1) else 32)
-        return np.concatenate(thread_map(score, pieces, self._n_jobs)).clip(min=0)
+        pieces = even_slices(len(subsets), 32)
+        found = thread_map(lambda rows: score(subsets[rows], needed[rows]), pieces, self._n_jobs)
+        return np.maximum(np.concatenate(found), 0)
 
     def with_each_feature(self, columns: Ints) -> Floats:
         """γ of `columns` plus one feature, for every feature; minus infinity for those already in."""

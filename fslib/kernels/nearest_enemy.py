@@ -20,6 +20,7 @@ Steps = NDArray[np.int16]
 _STEPS = 256  # in a distance of 1
 _LANES = 16
 _AT_ONCE = 8  # features
+_SLOTS = 1 << 16
 
 
 class Sieve(NamedTuple):
@@ -41,18 +42,39 @@ def in_steps(values: Floats) -> Steps:
     return steps
 
 
+def new_memory(n_features: int) -> tuple[Words, Words]:
+    """Slots for the subsets already scored, and a random word for each feature: their XOR is a subset's hash."""
+    words = np.random.default_rng(0).integers(2**64, size=n_features + 1, dtype=np.uint64)
+    return np.zeros((_SLOTS, 2), np.uint64), words
+
+
 @kernel()
-def subset_dependencies(values: Floats, steps: Steps, edges: Ints, subsets: Mask, needed: Floats) -> Floats:
-    """Each subset's mean distance; or, once that is sure to be under `needed`, a bound that is too."""
+def subset_dependencies(
+    values: Floats, steps: Steps, edges: Ints, slots: Words, words: Words, subsets: Mask, needed: Floats
+) -> Floats:
+    """Each subset's mean distance; or, once that is sure to be under `needed`, a bound that is too.
+
+    A slot holds a result, and its XOR with the hash and with whether it is exact. So a slot that two threads wrote
+    at once matches no subset.
+    """
     n, p = len(values), len(steps) - 1
     result, nearest, sieve = np.empty(len(subsets)), np.empty(n), _new_sieve(steps)
     for row in range(len(subsets)):
-        size = int(np.intp(0))  # a literal would compile the callees twice
+        size, key = int(np.intp(0)), words[p]  # a literal would compile the callees twice
         for column in range(uintp(p)):
             sieve.columns[uintp(size)] = column
             size += subsets[row, column]
-        _reset(sieve, size)
-        result[row] = 1 - _shortfall(values, edges, sieve, size, (1 - needed[row]) * n, nearest) / n
+            key ^= words[column] * np.uint64(subsets[row, column])
+        slot = key % np.uint64(_SLOTS)
+        bits = slots[slot, 0]
+        result[row], exact = np.uint64(bits).view(np.float64), slots[slot, 1] ^ bits ^ key
+        if not (exact == 1 or (exact == 0 and result[row] < needed[row])):
+            _reset(sieve, size)
+            allowed = (1 - needed[row]) * n
+            shortfall = _shortfall(values, edges, sieve, size, allowed, nearest)
+            result[row] = 1 - shortfall / n
+            bits = np.float64(result[row]).view(np.uint64)
+            slots[slot, 0], slots[slot, 1] = bits, bits ^ key ^ np.uint64(shortfall <= allowed)
     return result
 
 

@@ -19,16 +19,15 @@ PUBLISHED_WIDTH = 310  # of the widest data set in Maini et al. 2019
 
 
 class Fitness:
-    """alpha γ(P) + (1 - alpha) (p - |P|) / p, remembering the subsets already scored."""
+    """alpha γ(P) + (1 - alpha) (p - |P|) / p."""
 
     def __init__(self, dependency: Dependency, alpha: float, n_given: int) -> None:
         self.dependency = dependency
         self._alpha = alpha
-        self._n_given = n_given
-        self._known: dict[bytes, tuple[float, bool]] = {}  # γ or an upper bound, and whether it is γ
+        self._for_size = (1 - alpha) * (n_given - np.arange(dependency.n_features + 1)) / n_given
 
     def of(self, gamma: float | Floats, size: int | Ints) -> Floats:
-        return np.asarray(self._alpha * gamma + (1 - self._alpha) * (self._n_given - size) / self._n_given)
+        return np.asarray(self._alpha * gamma + self._for_size[size])
 
     def where_above(self, subsets: Mask, to_beat: float | Floats) -> Floats:
         """Each row's fitness if it beats `to_beat`, else minus infinity. The empty set beats nothing.
@@ -36,27 +35,13 @@ class Fitness:
         Most subsets lose by their size alone, or after a few samples, and are never scored in full.
         """
         sizes = subsets.sum(axis=1)
-        needed = (to_beat + TOLERANCE - self.of(0.0, sizes)) / self._alpha
-        rows = np.flatnonzero((needed <= self.dependency.of_all) & (sizes > 0))
+        for_size = self._for_size[sizes]
+        needed = (to_beat + TOLERANCE - for_size) / self._alpha
+        (rows,) = ((needed <= self.dependency.of_all) & (sizes > 0)).nonzero()
         gamma = np.full(len(subsets), -np.inf)
-        gamma[rows] = self._dependencies(subsets[rows], needed[rows])
-        return np.where(gamma >= needed, self.of(gamma, sizes), -np.inf)
-
-    def _dependencies(self, subsets: Mask, needed: Floats) -> list[float]:
-        packed = np.packbits(subsets, axis=1)
-        keys = packed.view(f"V{packed.shape[1]}").ravel().tolist()
-        least = needed.tolist()
-        due: dict[bytes, int] = {}
-        for row, key in enumerate(keys):
-            bound, exact = self._known.get(key, (np.inf, False))
-            if not exact and bound >= least[row] and (key not in due or least[row] < least[due[key]]):
-                due[key] = row
-        if rows := list(due.values()):
-            # The margin keeps rounding from passing an abandoned subset off as one scored in full.
-            found = self.dependency.of_each(subsets[rows], needed[rows] - TOLERANCE)
-            for key, row, gamma in zip(due, rows, found.tolist(), strict=True):
-                self._known[key] = (gamma, gamma >= least[row])
-        return [self._known[key][0] for key in keys]
+        # The margin keeps rounding from passing an abandoned subset off as one scored in full.
+        gamma[rows] = self.dependency.of_each(subsets[rows], needed[rows] - TOLERANCE)
+        return np.where(gamma >= needed, self._alpha * gamma + for_size, -np.inf)
 
 
 class Search(NamedTuple):

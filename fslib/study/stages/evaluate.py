@@ -118,13 +118,16 @@ def evaluate_selections(
             predictions[series].append(prediction)
     outcome = settings.averaged(cohort.outcome)
 
+    known: dict[tuple[int, ...], dict[str, float]] = {}  # runs that chose alike share their predictions
+
     def scored(splits_per_row: int) -> Iterator[Row]:
         for series, found in predictions.items():
             for repeat, start in enumerate(range(0, len(found), splits_per_row), start=1):
                 sizes, rows, scores = zip(*found[start : start + splits_per_row], strict=True)
                 place = {"dataset": settings.dataset, "method": settings.method, "repeat": repeat}
-                metrics = outcome[np.concatenate(rows)].score(np.concatenate(scores))
-                yield place | series._asdict() | {"n_selected": sum(sizes) / len(sizes)} | metrics
+                if (key := tuple(map(id, scores))) not in known:
+                    known[key] = outcome[np.concatenate(rows)].score(np.concatenate(scores))
+                yield place | series._asdict() | {"n_selected": sum(sizes) / len(sizes)} | known[key]
 
     rounds = sum(map(len, splits.test)) // len(outcome)  # a round tests each sample once
     return list(scored(1)), list(scored(len(splits.test) // rounds)) if settings.pool_folds else []
