@@ -1,15 +1,17 @@
 PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
+# Snakemake's `immutables` has no wheel. Without a compiler, this leaves it to its pure Python version.
+COMPILER := $(if $(shell command -v gcc || command -v cc),,CC=true LDSHARED=true)
 
 .PHONY: setup run test test-all lint docs pins
 
 setup: .venv/installed
 
-.venv/installed: envs/pins.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv==0.14.0
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r envs/pins.txt -e .
+.venv/installed: envs/pins.txt pyproject.toml .python-version
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/pip install --quiet uv==0.14.1
+	$(COMPILER) $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r envs/pins.txt -e .
 	touch $@
 
 run: setup
@@ -32,5 +34,5 @@ docs: setup
 	$(BIN)/python docs/generate.py
 
 pins: setup
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --upgrade --extra dev --extra weka --no-header --no-annotate \
 		pyproject.toml -o envs/pins.txt

@@ -51,7 +51,7 @@ def agreement(selector: Any, parts: list[Part]) -> Floats:
     lists = [selector.fit(X, y).selected_ for X, y in parts]
     found = []
     for (genes, (X, y)), (others, (new_X, new_y)) in permutations(zip(lists, parts, strict=True), 2):
-        model = LogisticRegression(C=0.1, class_weight="balanced").fit(scale(X[:, genes]), y)
+        model = LogisticRegression(alpha=10, class_weight="balanced").fit(scale(X[:, genes]), y)
         score = balanced_accuracy_score(new_y, model.predict(scale(new_X[:, genes])))
         found.append((len(np.intersect1d(genes, others)), score))
     return np.mean(found, axis=0)

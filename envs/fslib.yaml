@@ -2,10 +2,10 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
-      - anndata==0.12.6
+      - anndata==0.14.0
       - charset-normalizer==3.5.3
       - fonttools==4.69.1
       - jinja2==3.1.6
@@ -14,7 +14,7 @@ dependencies:
       - llvmlite==0.50.0
       - matplotlib==3.11.2
       - numba==0.68.1
-      - numpy==2.4.6
+      - numpy==2.5.5
       - pandas==3.1.2
       - pooch==1.9.0
       - pyarrow==27.0.0
@@ -23,9 +23,9 @@ dependencies:
       - pyyaml==6.0.5
       - rdata==1.1.0
       - rich==15.0.0
-      - scikit-learn==1.9.1
+      - scikit-learn==1.10.0
       - scikit-posthocs==0.20.0
-      - scipy==1.17.1
+      - scipy==1.18.1
       - seaborn==0.13.2
       - tqdm==4.70.2
       - urllib3==2.8.1

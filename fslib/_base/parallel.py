@@ -6,12 +6,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 from fslib._base.arrays import Floats
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _CACHED_VALUES = 1 << 16
 
@@ -28,7 +25,9 @@ def count_threads(n_jobs: int | None) -> int:
     return effective_n_jobs(n_jobs)
 
 
-def thread_map(function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None) -> list[Result]:
+def thread_map[Item, Result](
+    function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None
+) -> list[Result]:
     """Apply `function` to each item, in order. `n_jobs` follows scikit-learn: None is 1, -1 is all."""
     threads = count_threads(n_jobs)
     if threads == 1 or len(items) <= 1:
@@ -53,7 +52,7 @@ def thread_map(function: Callable[[Item], Result], items: Sequence[Item], n_jobs
     return results
 
 
-def map_ranges(function: Callable[[int, int], Result], size: int, n_jobs: int | None) -> list[Result]:
+def map_ranges[Result](function: Callable[[int, int], Result], size: int, n_jobs: int | None) -> list[Result]:
     """Call `function(start, stop)` on one slice of `range(size)` per thread."""
     if n_jobs == 1:
         return [function(0, size)]
@@ -79,7 +78,7 @@ def row_blocks(X: Floats) -> list[slice]:
     return even_slices(len(X), X.size // _CACHED_VALUES)
 
 
-def _next(waiting: deque[Item]) -> Item | None:
+def _next[Item](waiting: deque[Item]) -> Item | None:
     try:
         return waiting.popleft()
     except IndexError:

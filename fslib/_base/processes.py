@@ -7,16 +7,13 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context, parent_process
 from threading import Thread
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 _work: Any = None  # in a worker: the function and its items
 
 
 @contextmanager
-def forked_map(
+def forked_map[Item, Result](
     function: Callable[[Item], Result], items: Sequence[Item], workers: int
 ) -> Iterator[Iterator[Result]]:
     """The results in order, to be read inside the block.

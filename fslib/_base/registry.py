@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from fslib._base.errors import InputError, unknown_name
 
@@ -28,10 +28,7 @@ class Entry:
         return getattr(import_module(self.module), self.name)
 
 
-Listed = TypeVar("Listed", bound=Entry)
-
-
-class Registry(dict[str, Listed], Generic[Listed]):
+class Registry[Listed: Entry](dict[str, Listed]):
     """Entries by their config names, with locations under `package`.
 
     Keys leave out the arguments of a `Registry(...)`, so a new line reruns nothing.

@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 from datetime import date
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
@@ -36,10 +36,7 @@ class Section(BaseModel):
         return given
 
 
-Parsed = TypeVar("Parsed", bound=BaseModel)
-
-
-def parse(model: type[Parsed], given: Any, subject: str) -> Parsed:
+def parse[Parsed: BaseModel](model: type[Parsed], given: Any, subject: str) -> Parsed:
     """Validate `given`, or raise an InputError that lists each fault with its place."""
     try:
         return model.model_validate(given)

@@ -38,7 +38,7 @@ class Cohort:
     cohort: Texts | None = None  # if several were pooled
 
     @classmethod
-    def from_dataset(cls, data: "Dataset") -> Self:
+    def from_dataset(cls, data: Dataset) -> Self:
         nominal = np.array([dtype.kind == "O" for dtype in data.X.dtypes.to_numpy()], dtype=bool)
         X, levels = np.empty(data.X.shape), {}
         X[:, ~nominal] = (data.X.loc[:, ~nominal] if nominal.any() else data.X).to_numpy(dtype=float)

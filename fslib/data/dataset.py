@@ -68,4 +68,4 @@ class Dataset:
     depth: bool = True
     outcome_fields: tuple[str, ...] = ()
     cohort: pd.Series | None = None
-    validation: dict[str, "Dataset"] = field(default_factory=dict)
+    validation: dict[str, Dataset] = field(default_factory=dict)

@@ -23,7 +23,7 @@ def levels(X: Floats) -> Floats:
     return np.nan_to_num(offsets[np.arange(len(X)), np.count_nonzero(~np.isnan(offsets), axis=1) // 2])
 
 
-def depths(data: "Dataset", X: Floats) -> dict[str, Floats]:
+def depths(data: Dataset, X: Floats) -> dict[str, Floats]:
     """The traces of depth in the numeric features `X`: the total of counts, or else a level and a number detected."""
     name, scale = data.transform.get("name", "none"), data.transform.get("scale", "log")
     if not data.depth:

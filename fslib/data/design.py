@@ -197,7 +197,7 @@ def _could_be_units(cells: list[str], classes: Ints, y: np.ndarray | None = None
     """Many small sets; or, given the outcome `y`, eight or more of any size that each have one outcome."""
     sizes, (first, second) = Counter(filter(None, cells)), same(cells).T
     nested = y is not None and len(sizes) >= 8 and (y[first] == y[second]).all()
-    return len(sizes) >= 2 * max(classes.max() + 1, 3) and (nested or max(sizes.values()) <= LARGEST)
+    return len(sizes) >= 2 * max(int(classes.max()) + 1, 3) and (nested or max(sizes.values()) <= LARGEST)
 
 
 def _numbers(X: pd.DataFrame) -> Floats:

@@ -41,7 +41,7 @@ class Table:
     unit: str = "line"
     separator: str | None = None
     nominal: frozenset[str] = frozenset()  # columns that the format itself declares nominal
-    block: "Block | None" = None
+    block: Block | None = None
 
     def text(self, column: int, most: int | None = None) -> list[str]:
         cells = self.columns[column][:most]
@@ -66,11 +66,11 @@ class Table:
             raise InputError(f"{self.source}: `{key}`: {unknown_name('column', name, self.names[:200])}")
         return column
 
-    def keep_columns(self, kept: Iterable[int]) -> "Table":
+    def keep_columns(self, kept: Iterable[int]) -> Table:
         kept = list(kept)
         return replace(self, names=[self.names[j] for j in kept], columns=[self.columns[j] for j in kept])
 
-    def keep_rows(self, kept: Sequence[int]) -> "Table":
+    def keep_rows(self, kept: Sequence[int]) -> Table:
         rows = np.array(kept, dtype=np.intp)
         if np.array_equal(rows, np.arange(len(self.lines))):
             return self
@@ -78,7 +78,7 @@ class Table:
         columns = [cells.take(rows if is_numeric(cells) else indices) for cells in self.columns]
         return replace(self, columns=columns, lines=[self.lines[row] for row in kept])
 
-    def transposed(self) -> "Table":
+    def transposed(self) -> Table:
         """The first column becomes the header, and the header the first column."""
         height, width = len(self.lines), len(self.names) - 1
         cells = pa.concat_arrays([texts([]), *(self._as_texts(column) for column in range(1, width + 1))])

@@ -1,14 +1,12 @@
 """Compiling a kernel, whether or not its machine code can be kept."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import njit
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def kernel(**options: Any) -> Callable[[Function], Function]:
+def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """As `numba.njit`, with a cache if there is a place for one, and without the interpreter lock."""
 
     def compiled(function: Function) -> Function:

@@ -279,7 +279,7 @@ def intercept(decisions: Floats, signs: Floats, alpha: Floats, C: float) -> floa
 @kernel(fastmath=_SUMS)
 def count_correct(rows: Floats, y: Ints, folds: Ints, C: float, tolerance: float) -> int:
     """Correct held-out predictions, by one-against-one voting, over `folds` (repeats by samples)."""
-    (d, n), n_classes, n_folds = rows.shape, y.max() + 1, folds.max() + 1
+    (d, n), n_classes, n_folds = rows.shape, y.max() + 1, int(folds.max()) + 1
     gram = np.dot(rows.T, rows) if _suits_gram(d, n // n_classes) else np.empty((0, 0))
     votes = np.zeros((len(folds), n, n_classes), np.int32)
     train, decisions = np.empty(n, np.intp), np.empty(n)

@@ -23,10 +23,13 @@ class Estimator(Learner):
     def _accepted(self) -> set[str]:
         return signature(Entry(self.estimator).load()).parameters.keys() - _RESERVED
 
+    def _arguments(self) -> dict[str, Any]:
+        return self.parameters
+
     def _fit(self, Z: Floats, y: Ints, weights: Floats | None, **changed: Any) -> None:
         from sklearn import config_context
 
-        self.model = Entry(self.estimator).load()(**self.parameters | changed)
+        self.model = Entry(self.estimator).load()(**self._arguments() | changed)
         if hasattr(self.model, "random_state"):
             self.model.random_state = self.seed
         try:

@@ -74,12 +74,14 @@ class Logistic(Estimator, Linear):
         weights, intercepts = fit_penalised(Z, objective, outcome.width, penalty, **options)
         return basis @ weights, intercepts @ basis.T
 
+    def _arguments(self) -> dict[str, Any]:
+        given = dict(self.parameters)
+        return {"alpha": 1 / given.pop("C"), "max_iter": 1000} | given
+
     def _learn(self, Z: Floats, outcome: Classes) -> None:
         if self.batches:
             return Linear._learn(self, Z, outcome)
-        if "alpha" in self._accepted():  # scikit-learn 1.10 has it in place of C
-            self.parameters = {"alpha": 1 / self.parameters.pop("C")} | self.parameters
-        self._fit(Z, outcome.y, self._weights(outcome), max_iter=self.parameters.get("max_iter", 1000))
+        self._fit(Z, outcome.y, self._weights(outcome))
         rows = np.array([[-0.5], [0.5]]) if outcome.width == 1 else np.eye(len(outcome.names))
         self.weights = rows @ self.model.coef_
         self.intercepts = rows @ np.broadcast_to(self.model.intercept_, len(self.model.coef_))

@@ -78,7 +78,7 @@ def _check_feasible(y: np.ndarray, groups: np.ndarray | None, folds: int) -> Non
                 f"Class {str(label)!r} has only one {unit}, so no split has it on both sides. "
                 "List the classes to keep under `classes`."
             )
-    most = min(np.unique(y, return_counts=True)[1].max(), len(np.unique(units)))
+    most = min(int(np.unique(y, return_counts=True)[1].max()), len(np.unique(units)))
     if folds > most:
         raise InputError(f"{folds} folds are too many for these {unit}s. Use at most {most}.")
 

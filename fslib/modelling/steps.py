@@ -26,7 +26,7 @@ class Step:
     Options: ClassVar[type[Section]] = Section
 
     @classmethod
-    def fit(cls, part: Cohort, options: Any) -> "Step | None":
+    def fit(cls, part: Cohort, options: Any) -> Step | None:
         """Learn from the values that the earlier steps left, never from the outcome. None skips the step."""
         raise NotImplementedError
 
@@ -39,7 +39,7 @@ class Step:
         """The new values. `X` is not to be changed."""
         raise NotImplementedError
 
-    def narrowed(self, wanted: Ints) -> "tuple[Step, Ints] | None":
+    def narrowed(self, wanted: Ints) -> tuple[Step, Ints] | None:
         """A step that gives only these columns, and the columns that it reads. None if it needs them all."""
         return None
 

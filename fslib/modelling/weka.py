@@ -75,7 +75,7 @@ def weka_problem() -> str | None:
         )
     try:
         jpype.getDefaultJVMPath()
-    except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException):
+    except jpype.JVMNotFoundException, jpype.JVMNotSupportedException:
         return f"Weka found no Java. Install {java}."
     return None
 

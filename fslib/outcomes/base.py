@@ -123,7 +123,7 @@ class Outcome:
         return vars(self) | {"kind": self.kind, "y": self.y.tolist()}
 
     @staticmethod
-    def from_json(stored: dict[str, Any]) -> "Outcome":
+    def from_json(stored: dict[str, Any]) -> Outcome:
         own: dict[str, Any] = stored | {"y": np.array(stored["y"])}
         return OUTCOMES.load(own.pop("kind"))(**own)
 

@@ -54,7 +54,7 @@ class Picks(NamedTuple):
     scores: Floats | None = None
 
     @classmethod
-    def highest(cls, scores: Floats, k: int) -> "Picks":
+    def highest(cls, scores: Floats, k: int) -> Picks:
         columns = best_first(scores, k)
         return cls(columns, scores[columns])
 

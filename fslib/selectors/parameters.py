@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from inspect import signature
-from typing import Annotated, Any, TypeVar, dataclass_transform
+from typing import Annotated, Any, dataclass_transform
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, create_model
@@ -27,8 +27,6 @@ def _seeds_a_generator(seed: Any) -> Any:
     raise ValueError(f"give a whole number from 0, a NumPy generator or None (got {seed!r})")
 
 
-Kind = TypeVar("Kind")
-
 Count = Annotated[int, Field(ge=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Fraction = Annotated[float, Field(gt=0, lt=1)]
@@ -37,7 +35,7 @@ Seed = Annotated[int | np.random.RandomState | np.random.Generator | None, Plain
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
-def estimator(kind: type[Kind]) -> type[Kind]:
+def estimator[Kind](kind: type[Kind]) -> type[Kind]:
     """Give a class the `__init__` that scikit-learn asks for, from its annotated fields and those it inherits."""
     return dataclass(kw_only=True, eq=False, repr=False)(kind)
 

@@ -159,7 +159,7 @@ def _in_one_cohort(
         figures,
         tables,
         freeze(whole, columns, evidence),
-        _warnings(tables, score.value, units_of(cohort).max() + 1),
+        _warnings(tables, score.value, int(units_of(cohort).max()) + 1),
     )
 
 

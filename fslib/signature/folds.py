@@ -51,9 +51,9 @@ def too_small(cohort: Cohort) -> str | None:
         counts = units_per_stratum(outcome.y, units, len(outcome.names))
         held = ", ".join(f"{name}: {count}" for name, count in zip(outcome.names, counts, strict=False))
         needed = f"two classes with at least {_FEWEST_UNITS} {unit} each, and two in every class ({held})"
-        enough = np.count_nonzero(counts >= _FEWEST_UNITS) >= 2 and counts.min() >= 2
+        enough = bool(np.count_nonzero(counts >= _FEWEST_UNITS) >= 2 and counts.min() >= 2)
     else:
         count = len(np.unique(units[outcome.event] if isinstance(outcome, Survival) else units))
         needed = f"{2 * _FEWEST_UNITS} {unit}{' with an event' * isinstance(outcome, Survival)}, not {count}"
-        enough = count >= 2 * _FEWEST_UNITS and np.ptp(outcome.y, axis=0).any()
+        enough = count >= 2 * _FEWEST_UNITS and bool(np.ptp(outcome.y, axis=0).any())
     return None if enough else f"that needs {needed}"

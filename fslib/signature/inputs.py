@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def read_inputs(X: "pd.DataFrame", wanted: list[str], levels: dict[str, list[str]]) -> Floats:
+def read_inputs(X: pd.DataFrame, wanted: list[str], levels: dict[str, list[str]]) -> Floats:
     """The `wanted` columns, by name. An absent one is all NaN, as is a level that training never saw."""
     names = [str(name) for name in X.columns]
     counts = Counter(names)

@@ -1,13 +1,11 @@
 """95% intervals for figures of held-out predictions, by resampling whole groups."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from fslib._base.arrays import Ints
-
-Key = TypeVar("Key")
 
 _RESAMPLES = 200
 Z = 1.959964
@@ -21,7 +19,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-def estimates(
+def estimates[Key](
     figures: Callable[[Ints], Mapping[Key, float]],
     units: Ints,
     basis: Callable[[Key], tuple[str, float]],

@@ -25,7 +25,7 @@ def from_format_1(stored: dict[str, Any], source: str) -> dict[str, Any]:
         }
         stored |= {"evidence": evidence | scored, "profile": _profile(stored) if old.get("ranges") else None}
         stored["duplicate_names"] = stored.pop("namesakes")
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+    except LookupError, TypeError, ValueError, AttributeError, ArithmeticError:
         raise InputError(
             f"{source}: the parts of this model do not fit together. Take a fresh copy of the file."
         ) from None

@@ -202,7 +202,7 @@ class Model(Section):
                 and scores.shape == (1, len(self.classes) or 1)
                 and np.isfinite(scores).all()
             )
-        except (ValueError, TypeError, LookupError):
+        except ValueError, TypeError, LookupError:
             whole = False
         if not whole:
             raise ValueError("the parts of this model do not fit together. Take a fresh copy of the file.")

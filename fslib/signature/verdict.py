@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
     def sentence(self) -> str:
         return f"{_OPENINGS[self.name]}. {self.reason}"
 
-    def after_validation(self, p_value: float, cohorts: list[dict[str, Any]], chance: float) -> "Verdict":
+    def after_validation(self, p_value: float, cohorts: list[dict[str, Any]], chance: float) -> Verdict:
         """Validation can confirm or refute what is predictive. It does not make up for a failed test."""
         # Alignment cannot know a cohort's mean of a quantity, so there the order of the samples decides.
         metric = "spearman" if "spearman" in cohorts[0] else cohorts[0]["metric"]

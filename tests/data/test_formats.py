@@ -258,11 +258,10 @@ def test_a_geo_dataset_with_its_platform():
 
 def test_h5ad():
     anndata = pytest.importorskip("anndata")
-    with pd.option_context("future.infer_string", False):
-        samples = pd.DataFrame({"class": SHEET["class"].to_numpy(object)}, X.index.astype(object))
-        features = pd.DataFrame({"gene_symbols": list("ABCD")}, X.columns.astype(object))
-        layers = {"counts": scipy.sparse.csr_matrix(X.round().to_numpy())}
-        anndata.AnnData(X.to_numpy(), samples, features, layers=layers).write_h5ad("m.h5ad")
+    samples = pd.DataFrame({"class": SHEET["class"].to_numpy(object)}, X.index.astype(object))
+    features = pd.DataFrame({"gene_symbols": list("ABCD")}, X.columns.astype(object))
+    layers = {"counts": scipy.sparse.csr_matrix(X.round().to_numpy())}
+    anndata.AnnData(X.to_numpy(), samples, features, layers=layers).write_h5ad("m.h5ad")
     assert_holds(data := read("m.h5ad"), X, SHEET)
     assert data.annotation.tolist() == list("ABCD")
     assert_holds(read("m.h5ad", matrix="counts"), X.round(), SHEET)

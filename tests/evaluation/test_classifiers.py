@@ -12,7 +12,7 @@ from fslib._base.errors import InputError
 from tests.made import classify
 
 PEERS = {
-    "logistic": LogisticRegression(C=0.1, solver="newton-cholesky", tol=1e-12),
+    "logistic": LogisticRegression(alpha=10, solver="newton-cholesky", tol=1e-12),
     "svm": SVC(kernel="linear", break_ties=True),
     "nb": GaussianNB(),
     "knn": KNeighborsClassifier(3),

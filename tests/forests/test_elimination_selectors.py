@@ -99,7 +99,7 @@ def test_svm_rfe_puts_identical_columns_lowest_first(n):
 def test_rbf_rce_accuracy_on_microarrays(real_data, name, floor):
     data = fslib.load_dataset(name)
     selector = fslib.make_selector("rbf_rce", k=50, random_state=0)
-    model = make_pipeline(selector, StandardScaler(), LogisticRegression(C=0.1))
+    model = make_pipeline(selector, StandardScaler(), LogisticRegression(alpha=10))
     splits = StratifiedShuffleSplit(10, test_size=1 / 3, random_state=0)
     assert cross_val_score(model, data.X.to_numpy(), data.y, cv=splits, error_score="raise").mean() >= floor
 

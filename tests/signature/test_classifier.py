@@ -25,7 +25,9 @@ def unbalanced(n_classes, n_features=6):
 def test_logistic_finds_the_optimum_of_scikit_learn(n_classes, C, n_features):
     X, y, new, _ = unbalanced(n_classes, n_features)
     ours = fit_classifier("logistic", {"C": C, "scale": "none"}, X, y, np.zeros(n_features, bool), 0)
-    peer = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12, class_weight="balanced").fit(X, y)
+    peer = LogisticRegression(alpha=1 / C, solver="newton-cholesky", tol=1e-12, class_weight="balanced").fit(
+        X, y
+    )
     assert ours.predict(new) == pytest.approx(peer.predict_proba(new), abs=1e-6)
 
 

@@ -52,7 +52,7 @@ def trained(tmp_path_factory):
         SelectKBest(k=4),
         StandardScaler(),
         # StandardScaler divides by n where fslib divides by n - 1.
-        LogisticRegression(C=0.1 * 39 / 40, class_weight="balanced", solver="newton-cholesky", tol=1e-12),
+        LogisticRegression(alpha=10 * 40 / 39, class_weight="balanced", solver="newton-cholesky", tol=1e-12),
     )
     return folder, peer.fit(X, y)
 

@@ -24,7 +24,7 @@ def test_held_out_predictions_are_those_of_plain_cross_validation():
     table = find(X, y, methods=["f_test"], sizes=[4], classifiers=["logistic"]).tables["predictions"]
     splits = [(np.flatnonzero(table.fold != fold), np.flatnonzero(table.fold == fold)) for fold in (1, 2, 3)]
     peer = make_pipeline(
-        SelectKBest(k=4), StandardScaler(), LogisticRegression(C=0.097, class_weight="balanced")
+        SelectKBest(k=4), StandardScaler(), LogisticRegression(alpha=1 / 0.097, class_weight="balanced")
     )
     expected = cross_val_predict(peer, X, y, cv=splits, method="predict_proba")
     assert table.filter(like="probability_").to_numpy() == pytest.approx(expected, abs=1e-3)

@@ -45,7 +45,7 @@ class Features:
         if self.levels:
             self.X[:, self.numeric] = values
 
-    def take(self, kept: list[int]) -> "Features":
+    def take(self, kept: list[int]) -> Features:
         levels = {new: self.levels[old] for new, old in enumerate(kept) if old in self.levels}
         table = {name: [cells[j] for j in kept] for name, cells in self.table.items()}
         return Features(self.X[:, kept], [self.names[j] for j in kept], levels, table, self.shown)

@@ -60,8 +60,9 @@ class _Traits(NamedTuple):
             counted = low >= 0 and not floored and least <= 1000 and not logged
         else:  # RSEM and Salmon share out only some genes' reads; large values may be whole from rounding
             counted = low == 0 and np.sum(whole & (positive < 100)) > 0.3 * np.sum(positive < 100)
-        counted = counted and high > LARGEST_LOG
-        return cls(bool(large) and not logged, counted, high > max(100, 5 * quartile), low, least, middle)
+        long_tailed = high > max(100, 5 * quartile)
+        flags = large and not logged, counted and high > LARGEST_LOG, long_tailed
+        return cls._make([*map(bool, flags), low, least, middle])
 
 
 class ValueScale(NamedTuple):

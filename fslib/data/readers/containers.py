@@ -34,10 +34,9 @@ def read_h5ad(content: bytes, source: str, options: Reading) -> Contents:
             name := _chosen(list(matrices), options.matrix or next(iter(matrices), None), source)
         ]
         limits.check_shape(source, *map(int, getattr(stored, "shape", None) or stored.attrs["shape"]))
-        values, samples, features = (
-            anndata.io.read_elem(part)
-            for part in (stored, file["obs"], file["raw/var" if name == "raw" else "var"])
-        )
+        parts = stored, file["obs"], file["raw/var" if name == "raw" else "var"]
+        elements: list[Any] = list(map(anndata.io.read_elem, parts))
+    values, samples, features = elements
     samples, features = (
         table if isinstance(table, pd.DataFrame) else pd.DataFrame(table).set_index(table.dtype.names[0])
         for table in (samples, features)

@@ -46,7 +46,7 @@ def read_file(path: Path, source: str, options: Reading) -> Contents:
     kind = next((kind for kind in others if re.search(FORMATS[kind].start, content[:2000])), last)
     try:
         return FORMATS.load(kind)(content, source, options)
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # each format's library has errors of its own for a damaged file
         raise InputError(

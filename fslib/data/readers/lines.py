@@ -33,7 +33,7 @@ class Lines:
     texts: pa.LargeStringArray  # each with its line end, which the last may lack
 
     @classmethod
-    def of(cls, lines: Iterable[Line]) -> "Lines":
+    def of(cls, lines: Iterable[Line]) -> Lines:
         numbers, texts = zip(*lines, strict=True)
         return cls(np.array(numbers), pa.array([f"{text}\n" for text in texts], pa.large_string()))
 
@@ -43,7 +43,7 @@ class Lines:
     def __iter__(self) -> Iterator[Line]:
         return map(self.at, range(len(self)))
 
-    def __getitem__(self, part: slice) -> "Lines":
+    def __getitem__(self, part: slice) -> Lines:
         return Lines(self.numbers[part], self.texts[part])
 
     def at(self, position: int) -> Line:
@@ -52,7 +52,7 @@ class Lines:
     def matching(self, pattern: str) -> Mask:
         return pc.match_substring_regex(self.texts, pattern).to_numpy(zero_copy_only=False)
 
-    def keep(self, kept: Mask) -> "Lines":
+    def keep(self, kept: Mask) -> Lines:
         rows = np.flatnonzero(kept)
         if len(rows) and rows[-1] - rows[0] < len(rows):  # a slice copies nothing
             return self[rows[0] : rows[-1] + 1]

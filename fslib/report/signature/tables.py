@@ -18,7 +18,9 @@ def feature_table(found: SignatureResults) -> Table:
         name=found.names,
         feature=cells["feature"] if found.names != list(cells["feature"]) else "",
         effect=cells["effect"] if found.kind != "classes" or found.adjusted_for else "",
-        substitutes=list(map(substitutes, cells["substitutes"], cells["substitute_annotations"])),
+        substitutes=list(
+            map(substitutes, cells["substitutes"], cells["substitute_annotations"], strict=True)
+        ),
     )
     shown = "name feature rank higher_in difference effect_size effect p_value fdr frequency substitutes"
     return tabulate(cells[shown.split()], name="Feature", feature="ID", effect=_EFFECTS[found.kind])
@@ -84,7 +86,7 @@ def _confusion(rows: pd.DataFrame) -> Table:
 def _by_class(rows: pd.DataFrame) -> Table:
     columns = [Column("Class", False), *(Column(words.heading(name), False) for name in _BY_CLASS)]
     cells = [
-        [Cell(str(name)), *map(Cell, map(words.interval, own["value"], own["low"], own["high"]))]
+        [Cell(str(name)), *map(Cell, map(words.interval, own["value"], own["low"], own["high"], strict=True))]
         for name, own in rows.groupby("class", sort=False)
     ]
     return Table(columns, cells, len(cells))

@@ -69,7 +69,7 @@ class Boruta(Selector):
             importance, bar = self._against_shadows(values[kept].take(samples, axis=1), data.y[samples], rng)
             hits[kept] += importance > bar + TOLERANCE
             summed[kept] += importance
-            lost += 0.5**rounds >= level and importance.max() <= bar + TOLERANCE
+            lost += 0.5**rounds >= level and bool(importance.max() <= bar + TOLERANCE)
             rounds += 1
             if self.guard and lost > 1:
                 undecided[:] = False

@@ -59,7 +59,7 @@ class Binned:
         """The sum of a measure of `fslib.kernels.counting`, with Z as each set of features in turn."""
         return Terms(self, measure, len(feature_sets), np.zeros(self.n_features)).add(*feature_sets)
 
-    def minimum(self, measure: int, capacity: int, cap: Floats | float = np.inf) -> "Terms":
+    def minimum(self, measure: int, capacity: int, cap: Floats | float = np.inf) -> Terms:
         """A running minimum that starts at `cap`."""
         return Terms(self, measure, capacity, np.full(self.n_features, cap), minimum=True)
 

@@ -208,7 +208,7 @@ class MIGM(InformationRanker):
             joint = binned.total(JOINT, chosen)
             gain = joint - joint[chosen[0]]
             yield gain if gain.max() > TOLERANCE else binned.relevance.copy()
-            settled = joint.min() >= binned.table.class_entropy
+            settled = bool(joint.min() >= binned.table.class_entropy)
         while True:
             yield binned.relevance.copy()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from fslib._base.schema import Parsed
+from pydantic import BaseModel
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Arguments:
         text = given if given.startswith("{") else Path(given).read_text(encoding="utf-8")
         return cls(**json.loads(text), threads=int(threads))
 
-    def settings(self, kind: type[Parsed]) -> Parsed:
+    def settings[Parsed: BaseModel](self, kind: type[Parsed]) -> Parsed:
         return kind.model_validate(self.stored)
 
     def input(self, name: str) -> str:

@@ -18,7 +18,7 @@ class Job:
     key: str
     names: dict[str, str]  # the wildcards besides `key`, such as the data set
     settings: Section
-    after: list["Job"]
+    after: list[Job]
     files: dict[str, str]  # the user's own: from name to path
     threads: int
 

@@ -74,7 +74,7 @@ class _Prediction(NamedTuple):
     scores: Floats
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     if study.evaluation.pool_folds and study.splits.scheme != "kfold":
         raise InputError("config: evaluation.pool_folds: this needs `splits: {scheme: kfold}`")
     shared = study.model_dump(include={"seed", "sizes"}) | study.evaluation.model_dump()

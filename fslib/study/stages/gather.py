@@ -24,7 +24,7 @@ class Settings(Section):
     failures: list[dict[str, str]] = []
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     pairs = study.pairs
     failures = {pair: failure for pair in pairs if study.skip_failed and (failure := _failure(plan, *pair))}
     if len(failures) == len(pairs):

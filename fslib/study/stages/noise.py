@@ -39,7 +39,7 @@ class Copy(NamedTuple):
         return replace(cohort, X=X)
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     for name in study.datasets:
         settings = Settings(dataset=name, seed=study.seed, **study.noise.model_dump())
         plan.add("add_noise", settings, plan.find("normalize", name), names={"dataset": name})

@@ -31,7 +31,7 @@ class Reading(NamedTuple):
     uses: list[Entry] = []
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     for name, spec in study.datasets.items():
         own = reading(plan, spec, f"datasets.{name}")
         read = readings(plan, spec.cohorts, f"datasets.{name}.cohorts") if spec.cohorts else own

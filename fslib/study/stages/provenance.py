@@ -22,7 +22,7 @@ class Settings(Section):
     versions: dict[str, str]
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     readers = {job.names["dataset"]: job for job in plan.find("normalize")}
     readers |= {
         f"{job.names['dataset']} (validation)": job

@@ -33,7 +33,7 @@ class Settings(WorkbookSettings):
     assets: str = ""  # a hash of the templates, the bibliography and the plotting libraries' versions
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     rules = (
         "gather_selections",
         "gather_performance",

@@ -40,7 +40,7 @@ class Settings(Section):
     parts: int
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     fixed = [size for size in study.sizes if size != "median"]
     for name, data in study.datasets.items():
         after = [job for rule in ("normalize", "split", "add_noise") for job in plan.find(rule, name)]

@@ -51,7 +51,7 @@ class Settings(Section):
     inherited: dict[str, Any]  # the data set's own
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     """The summary runs even when signatures are off, to remove those of an earlier run."""
     section = study.signature
     for name, data in study.datasets.items() if section.enabled else ():

@@ -41,7 +41,7 @@ class Drawn(NamedTuple):
     donors: list[int]  # whose outcome each sample takes in the permutation
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     for name in study.datasets:
         settings = Settings(dataset=name, seed=study.seed, scheme=study.splits.model_dump())
         plan.add("split", settings, plan.find("normalize", name), names={"dataset": name})

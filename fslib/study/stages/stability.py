@@ -24,7 +24,7 @@ class Settings(Section):
     measures: list[str]
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     settings = Settings(sizes=study.sizes, measures=sorted(set(study.stability)))
     uses = [MEASURES[measure] for measure in settings.measures]
     for name, label in study.pairs:

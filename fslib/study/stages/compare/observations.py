@@ -23,7 +23,7 @@ class Design(NamedTuple):
     test_to_train: float
 
     @classmethod
-    def of(cls, declared: Declared, n_features: int, splits: Drawn) -> "Design":
+    def of(cls, declared: Declared, n_features: int, splits: Drawn) -> Design:
         ratio = sum(map(len, splits.test)) / sum(map(len, splits.train))
         return cls(declared.size(n_features), ratio)
 

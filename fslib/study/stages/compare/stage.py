@@ -74,7 +74,7 @@ class Settings(Declared):
     published: list[dict[str, Any]] = []  # the figures themselves, so that editing their file reruns the job
 
 
-def add_jobs(plan: Plan, study: "Study") -> None:
+def add_jobs(plan: Plan, study: Study) -> None:
     settings = Settings(
         **declared(study).model_dump(),
         reconstructions=[
@@ -88,7 +88,7 @@ def add_jobs(plan: Plan, study: "Study") -> None:
     plan.add("compare", settings, [*(job for rule in rules for job in plan.find(rule)), *pooled])
 
 
-def declared(study: "Study") -> Declared:
+def declared(study: Study) -> Declared:
     given = study.comparison
     k = given.k or (_USUAL_K if _USUAL_K in study.sizes else study.sizes[-1])
     if not study.methods:
@@ -119,7 +119,7 @@ def declared(study: "Study") -> Declared:
     )
 
 
-def _basis(study: "Study", name: str) -> Basis:
+def _basis(study: Study, name: str) -> Basis:
     given, kind, models = study.comparison, study.datasets[name].kind, study.classifiers_of(name)
     outcome = OUTCOMES.load(kind)
     return Basis(
