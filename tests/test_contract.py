@@ -64,7 +64,7 @@ def test_is_public_under_its_class_name(name):
 def test_works_in_a_grid_search(name):
     X, y = planted()
     selector = make(name)
-    grid = {"select__k": [2, 5]} if isinstance(selector, Ranker) else {"model__C": [0.1, 1]}
+    grid = {"select__k": [2, 5]} if isinstance(selector, Ranker) else {"model__alpha": [1, 10]}
     pipeline = Pipeline([("select", selector), ("model", LogisticRegression())])
     search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(X, y)
     assert search.best_estimator_["model"].n_features_in_ == len(search.best_estimator_["select"].selected_)
